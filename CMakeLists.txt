@@ -1,0 +1,21 @@
+cmake_minimum_required(VERSION 3.28)
+project(joinscope VERSION 0.1.0 DESCRIPTION "A twin of Apache Spark's join execution" LANGUAGES CXX)
+
+option(JOINSCOPE_GUI "Build the desktop program" ON)
+option(JOINSCOPE_TESTS "Build the tests and benchmarks" ON)
+
+include(cmake/targets.cmake)
+
+add_subdirectory(model)
+add_subdirectory(simulator)
+add_subdirectory(executor)
+add_subdirectory(formats)
+add_subdirectory(app)
+add_subdirectory(cli)
+if(JOINSCOPE_GUI)
+  add_subdirectory(gui)
+endif()
+if(JOINSCOPE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/conf/conf.h"
+#include "model/core/job.h"
+#include "model/cost/calibration.h"
+#include "model/report/report.h"
+#include "model/tables/scenario.h"
+
+namespace joinscope::app {
+
+// How a prediction differs from its input.
+struct WhatIf {
+  std::vector<ConfChange> conf;
+  double scale = 1;  // multiplies the rows and bytes of the input
+  std::optional<std::int64_t> query;
+  Calibration calibration = default_calibration();
+  bool timeline = false;
+};
+
+// A scenario that is parsed and estimated once, and then answers any number of what-ifs, from any thread.
+class ScenarioExplainer {
+ public:
+  // Every table must have its statistics.
+  static Expected<std::shared_ptr<const ScenarioExplainer>> open(Scenario scenario);
+
+  const Scenario& scenario() const;
+  Expected<RunReport> explain(const WhatIf& what_if, const Job& job = {}) const;
+
+  ~ScenarioExplainer();
+
+ private:
+  struct State;
+  explicit ScenarioExplainer(std::unique_ptr<State> state);
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace joinscope::app

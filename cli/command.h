@@ -1,0 +1,48 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/core/diagnostic.h"
+
+// Commands are described as data, so that only main.cpp sees the command-line library.
+namespace joinscope::cli {
+
+enum class ExitStatus : int { answered = 0, gate_failed = 1, bad_input = 2 };
+
+struct Option {
+  std::string names;  // "--conf" or "-o,--output"; a positional has no dash: "INPUT"
+  std::string value;  // what to call its value in the help; empty for a flag or a positional
+  std::string help;
+  bool repeatable = false;
+  bool required = false;
+};
+
+// What was typed, under each option's last name ("--output", "INPUT").
+struct Arguments {
+  std::map<std::string, std::vector<std::string>> given;
+
+  bool has(const std::string& name) const { return given.contains(name); }
+  std::vector<std::string> all(const std::string& name) const {
+    return has(name) ? given.at(name) : std::vector<std::string>{};
+  }
+  std::optional<std::string> find(const std::string& name) const {
+    return has(name) ? std::optional(given.at(name).back()) : std::nullopt;
+  }
+};
+
+struct Command {
+  std::string name;
+  std::string summary;
+  std::vector<Option> options;
+  std::vector<std::string> examples;
+  // Bad input is raised as a DiagnosticError, which main prints.
+  ExitStatus (*run)(const Arguments&) = nullptr;
+};
+
+// Every command, in the order of the help.
+std::vector<Command> commands();
+
+}  // namespace joinscope::cli

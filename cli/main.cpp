@@ -1,0 +1,57 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <CLI/CLI.hpp>
+
+#include "cli/command.h"
+
+namespace joinscope::cli {
+namespace {
+
+void declare(CLI::App& program, const Command& command, Arguments& arguments) {
+  CLI::App& parser = *program.add_subcommand(command.name, command.summary);
+  if (!command.examples.empty()) parser.footer(fmt::format("Examples:\n  {}", fmt::join(command.examples, "\n  ")));
+  for (const Option& option : command.options) {
+    const std::string name = option.names.substr(option.names.rfind(',') + 1);
+    const bool positional = !name.starts_with('-');
+    if (!positional && option.value.empty()) {
+      parser.add_flag_callback(option.names, [&arguments, name] { arguments.given[name] = {""}; }, option.help);
+      continue;
+    }
+    const auto keep = [&arguments, name](const std::vector<std::string>& values) {
+      arguments.given[name] = values;
+      return true;
+    };
+    CLI::Option& added = *parser.add_option(option.names, keep, option.help);
+    added.type_name(option.value)->required(option.required);
+    if (option.repeatable) added.multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+    if (option.repeatable && positional) added.expected(1, -1)->allow_extra_args();
+  }
+}
+
+int run_command_line(int count, char** words) {
+  CLI::App program("See what Spark will do with a join, what it costs, whether it fails and why.", "joinscope");
+  program.set_version_flag("--version", "joinscope " JOINSCOPE_VERSION);
+  program.require_subcommand(0, 1);
+  program.get_formatter()->enable_footer_formatting(false);
+  Arguments arguments;
+  const std::vector<Command> all = commands();
+  for (const Command& command : all) declare(program, command, arguments);
+  try {
+    program.parse(count, words);
+    for (const Command& command : all) {
+      if (program.got_subcommand(command.name)) return static_cast<int>(command.run(arguments));
+    }
+    fmt::print(stderr, "{}", program.help());
+  } catch (const CLI::ParseError& error) {
+    if (program.exit(error) == 0) return 0;
+  } catch (const DiagnosticError& error) {
+    fmt::println(stderr, "{}", to_string(error.diagnostic));
+  }
+  return static_cast<int>(ExitStatus::bad_input);
+}
+
+}  // namespace
+}  // namespace joinscope::cli
+
+int main(int count, char** words) { return joinscope::cli::run_command_line(count, words); }

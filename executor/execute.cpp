@@ -1,0 +1,1 @@
+#include "model/tables/table.h"

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/conf/conf.h"
+#include "model/core/bytes.h"
+#include "model/plan/plan.h"
+#include "model/report/report.h"
+
+namespace joinscope {
+
+// The build side of a hash or nested-loop join.
+struct BuildSide {
+  double rows = 0;
+  double stored_rows = 0;  // those with no null in the key
+  double distinct_keys = 0;
+  double mean_row_bytes = 0;
+  double mean_key_bytes = 0;  // of the key as an UnsafeRow of its own
+  double key_range = 0;       // greatest minus least key, where the keys pack into one long
+};
+
+struct BroadcastSize {
+  double rows = 0;
+  WireBytes collected;
+  RelationBytes built;  // Spark's "data size": capacity allocated on the driver
+  RelationBytes on_executor;
+};
+
+// Spark: HashJoin.rewriteKeyExpr. Integer keys of 8 bytes or less in all are packed into one long, first key highest.
+bool packs_into_long(const std::vector<ExprPtr>& keys);
+
+// Spark: HashedRelation. `collected` is the sum of the compressed task results.
+BroadcastSize broadcast_size(const BroadcastExchange& exchange, const BuildSide& side, WireBytes collected,
+                             const Conf& conf);
+
+// The result size, rows, driver heap, relation size and executor memory, in the order in which Spark meets them.
+// `others` are the query's earlier broadcasts, which still take memory.
+std::vector<LimitReport> broadcast_limits(const BroadcastExchange& exchange, const BroadcastSize& size,
+                                          const std::vector<BroadcastSize>& others, const std::string& label,
+                                          const Conf& conf);
+
+// One task's relation in a shuffled hash join, against the execution memory that the task can get.
+LimitReport hash_build_limit(const std::vector<ExprPtr>& keys, const BuildSide& side, int running_tasks,
+                             const std::string& label, const Conf& conf);
+
+}  // namespace joinscope

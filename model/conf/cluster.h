@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+
+#include "model/conf/conf.h"
+
+namespace joinscope {
+
+// The cluster that a conf describes, `spark.master` included.
+struct Cluster {
+  bool local = false;  // the driver's JVM is the only executor
+  int executors = 1;
+  int cores = 1;  // of one executor
+  int slots = 1;  // tasks that one executor runs at once
+  int driver_cores = 1;
+  std::int64_t executor_heap = 0;
+  std::int64_t driver_heap = 0;
+  int default_parallelism = 2;
+
+  int total_slots() const { return executors * slots; }
+};
+
+Cluster cluster_of(const Conf& conf);
+
+}  // namespace joinscope

@@ -1,0 +1,117 @@
+#pragma once
+
+#include <array>
+
+#include "model/conf/conf.h"
+
+namespace joinscope::keys {
+
+inline constexpr ConfKey<std::int64_t> max_result_size{{
+    .name = "spark.driver.maxResultSize",
+    .syntax = ConfSyntax::bytes,
+    .defaults = {{{.value = "1g"}}},
+    .summary = "The most compressed task results that one collect may return; 0 is no limit.",
+}};
+
+inline constexpr ConfKey<std::int64_t> max_broadcast_size{{
+    .name = "spark.sql.maxBroadcastTableSize",
+    .syntax = ConfSyntax::bytes,
+    .defaults = {{{.value = "8g"}}},
+    .least = 1,
+    .summary = "The largest built broadcast relation; fixed before 4.1.",
+}};
+
+inline constexpr ConfKey<double> broadcast_timeout{{
+    .name = "spark.sql.broadcastTimeout",
+    .syntax = ConfSyntax::seconds,
+    .defaults = {{{.value = "300"}}},
+    .least = -1,
+    .summary = "How long a query waits for a broadcast, with AQE off.",
+}};
+
+inline constexpr ConfKey<double> memory_fraction{{
+    .name = "spark.memory.fraction",
+    .syntax = ConfSyntax::number,
+    .defaults = {{{.value = "0.6"}}},
+    .summary = "The share of the heap for execution and storage.",
+}};
+
+inline constexpr ConfKey<double> storage_fraction{{
+    .name = "spark.memory.storageFraction",
+    .syntax = ConfSyntax::number,
+    .defaults = {{{.value = "0.5"}}},
+    .summary = "The share of that which execution cannot take from storage.",
+}};
+
+inline constexpr ConfKey<std::int64_t> page_size{{
+    .name = "spark.buffer.pageSize",
+    .syntax = ConfSyntax::bytes,
+    .least = 1,
+    .summary = "The size of a memory page.",
+}};
+
+inline constexpr ConfKey<bool> shuffle_compress{{
+    .name = "spark.shuffle.compress",
+    .syntax = ConfSyntax::boolean,
+    .defaults = {{{.value = "true"}}},
+    .summary = "Compress shuffle files.",
+}};
+
+inline constexpr ConfKey<std::string> compression_codec{{
+    .name = "spark.io.compression.codec",
+    .syntax = ConfSyntax::text,
+    .defaults = {{{.value = "lz4"}}},
+    .summary = "The codec of shuffles and broadcasts: lz4, lzf, snappy or zstd.",
+}};
+
+inline constexpr ConfKey<std::int64_t> bypass_merge_threshold{{
+    .name = "spark.shuffle.sort.bypassMergeThreshold",
+    .syntax = ConfSyntax::integer,
+    .defaults = {{{.value = "200"}}},
+    .summary = "Up to this many partitions, a map task writes a file for each and does not sort.",
+}};
+
+inline constexpr ConfKey<std::int64_t> highly_compress_partitions{{
+    .name = "spark.shuffle.minNumPartitionsToHighlyCompress",
+    .syntax = ConfSyntax::integer,
+    .defaults = {{{.value = "2000"}}},
+    .least = 1,
+    .summary = "Past this many partitions, map tasks report mean block sizes.",
+}};
+
+inline constexpr ConfKey<std::int64_t> accurate_block_threshold{{
+    .name = "spark.shuffle.accurateBlockThreshold",
+    .syntax = ConfSyntax::bytes,
+    .defaults = {{{.value = "100m"}}},
+    .summary = "Blocks this large are still reported one by one.",
+}};
+
+inline constexpr ConfKey<double> accurate_block_skew_factor{{
+    .name = "spark.shuffle.accurateBlockSkewedFactor",
+    .syntax = ConfSyntax::number,
+    .defaults = {{{.value = "-1"}}},
+    .least = -1,
+    .summary = "So are blocks this many times the median; -1 turns it off.",
+}};
+
+inline constexpr ConfKey<std::int64_t> object_hash_fallback{{
+    .name = "spark.sql.objectHashAggregate.sortBased.fallbackThreshold",
+    .syntax = ConfSyntax::integer,
+    .defaults = {{{.value = "128"}}},
+    .summary = "Keys after which an object aggregate turns to sorting.",
+}};
+
+inline constexpr ConfKey<std::int64_t> range_sample_size{{
+    .name = "spark.sql.execution.rangeExchange.sampleSizePerPartition",
+    .syntax = ConfSyntax::integer,
+    .defaults = {{{.value = "100"}}},
+    .least = 1,
+    .summary = "Rows sampled for each range partition.",
+}};
+
+inline constexpr auto runtime_keys = std::to_array<const ConfKeyInfo*>(
+    {&max_result_size, &max_broadcast_size, &broadcast_timeout, &memory_fraction, &storage_fraction, &page_size,
+     &shuffle_compress, &compression_codec, &bypass_merge_threshold, &highly_compress_partitions,
+     &accurate_block_threshold, &accurate_block_skew_factor, &object_hash_fallback, &range_sample_size});
+
+}  // namespace joinscope::keys

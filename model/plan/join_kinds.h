@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+namespace joinscope {
+
+enum class Side : std::uint8_t { left, right };
+
+enum class JoinType : std::uint8_t {
+  inner,
+  cross,
+  left_outer,
+  right_outer,
+  full_outer,
+  left_semi,
+  left_anti,
+  existence,
+};
+
+enum class JoinStrategy : std::uint8_t { broadcast_hash, sort_merge, shuffled_hash, broadcast_nested_loop, cartesian };
+
+// Spark's own spellings: "LeftOuter", "BroadcastHashJoin".
+std::string_view to_string(JoinType type);
+std::string_view to_string(JoinStrategy strategy);
+std::string_view to_string(Side side);
+
+constexpr Side other(Side side) { return side == Side::left ? Side::right : Side::left; }
+
+// Whether rows of this side that match nothing can reach the output.
+bool keeps_unmatched(JoinType type, Side side);
+
+}  // namespace joinscope

@@ -1,0 +1,225 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "model/expr/expr.h"
+#include "model/plan/join_kinds.h"
+#include "model/tables/table.h"
+
+// One immutable tree serves for logical and physical plans: planning fills in each operator's physical fields and adds
+// exchanges and sorts.
+namespace joinscope {
+
+// Names a logical operator. It survives optimizing, planning and re-planning, and the phases of an aggregate share
+// it. Exchanges and sorts that planning adds have none.
+enum class NodeId : std::int32_t { none = 0 };
+enum class StageId : std::int32_t {};
+
+// Reads the table's columns that are named in the node's output.
+struct Scan {
+  TablePtr table;
+  std::string alias;
+  std::vector<ExprPtr> partition_filters;  // drop whole files; may hold an in_subquery (dynamic pruning)
+  std::vector<ExprPtr> data_filters;       // may skip row groups; a Filter above still applies them
+  int buckets = 0;                         // physical: read as this many buckets, one task each
+};
+
+// VALUES, a SELECT with no FROM, or a relation found to be empty.
+struct LocalRows {
+  std::vector<Row> rows;
+};
+
+struct Filter {
+  ExprPtr condition;
+};
+
+struct Project {
+  std::vector<NamedExpr> columns;
+};
+
+enum class JoinHint : std::uint8_t { none, broadcast, merge, shuffle_hash, replicate_nested_loop };
+
+// Outputs the left columns, then the right (semi and anti: only the left; existence: the left and `exists`).
+struct Join {
+  JoinType type = JoinType::inner;
+  ExprPtr condition;  // logical: all of it; physical: what is left beside the keys. May be null
+  std::array<JoinHint, 2> hints{};
+  std::optional<Column> exists;
+
+  std::optional<JoinStrategy> strategy;
+  std::vector<ExprPtr> left_keys;  // compared with `=`; a `<=>` has become coalesce and isnull keys
+  std::vector<ExprPtr> right_keys;
+  std::optional<Side> build;
+  bool null_aware = false;  // NOT IN
+  bool skew_split = false;
+};
+
+enum class AggregateMode : std::uint8_t { complete, partial, partial_merge, final };
+enum class AggregateAlgorithm : std::uint8_t { hash, object_hash, sort };
+
+struct AggregateCall {
+  ExprPtr function;
+  Column result;
+  ExprPtr filter;  // FILTER (WHERE ...); may be null
+  AggregateMode mode = AggregateMode::complete;
+  std::vector<Column> buffer;  // physical: Spark's buffer columns, which partial phases write and merging ones read
+};
+
+// Outputs the keys, then for each call its result (complete, final) or its buffer (partial, partial_merge).
+struct Aggregate {
+  std::vector<NamedExpr> keys;
+  std::vector<AggregateCall> calls;
+  std::optional<AggregateAlgorithm> algorithm;
+  bool map_side = false;  // physical: groups within each task only, whatever the input's partitioning
+};
+
+struct Sort {
+  std::vector<SortKey> keys;
+  bool global = false;  // physically, a range Exchange lies below; the operator itself sorts each partition
+};
+
+// Logical: the first rows of the whole input. Physical: the first rows of each partition, by `order` if there is one.
+struct Limit {
+  std::int64_t rows = 0;
+  std::int64_t offset = 0;
+  std::vector<SortKey> order;
+};
+
+// Matches its inputs' columns by position.
+struct Union {
+  std::vector<Column> columns;
+};
+
+struct WindowFrame {
+  bool by_rows = false;              // ROWS, not RANGE
+  std::optional<std::int64_t> from;  // relative to the current row; nothing is unbounded
+  std::optional<std::int64_t> to;
+};
+
+struct WindowCall {
+  ExprPtr function;
+  Column result;
+  WindowFrame frame;
+};
+
+// Outputs its input's columns, then the results.
+struct Window {
+  std::vector<ExprPtr> partition_by;
+  std::vector<SortKey> order_by;
+  std::vector<WindowCall> calls;
+};
+
+// explode and posexplode. Outputs `kept`, then `generated`.
+struct Generate {
+  ExprPtr collection;
+  bool outer = false;
+  bool with_position = false;
+  std::vector<Column> kept;
+  std::vector<Column> generated;
+};
+
+// One output row for each projection: several DISTINCT aggregates, ROLLUP and CUBE.
+struct Expand {
+  std::vector<std::vector<ExprPtr>> projections;
+  std::vector<Column> columns;
+};
+
+// Merges partitions without a shuffle.
+struct Coalesce {
+  int partitions = 1;
+};
+
+enum class PartitionScheme : std::uint8_t { hash, range, round_robin, single };
+
+enum class ShuffleOrigin : std::uint8_t {
+  ensure_requirements,
+  repartition_by_column,
+  repartition_by_number,
+  rebalance,
+  inside_limit,  // the one-partition shuffle of LIMIT: a stage, but no Exchange in Spark's plan
+};
+
+// Logically a repartition that the query asks for; physically any shuffle.
+struct Exchange {
+  PartitionScheme scheme = PartitionScheme::hash;
+  std::vector<SortKey> keys;  // the direction matters only to a range
+  int partitions = 0;         // logical: 0 leaves it to the conf
+  ShuffleOrigin origin = ShuffleOrigin::ensure_requirements;
+};
+
+struct BroadcastExchange {
+  std::vector<ExprPtr> keys;  // none for a nested loop
+  bool null_aware = false;
+};
+
+// What one task reads of a shuffle: half-open ranges of reducers and of map outputs.
+struct ShuffleSlice {
+  int first_reducer = 0;
+  int end_reducer = 0;
+  int first_map = 0;
+  int end_map = 0;
+};
+
+// A leaf that reads another stage's output. Its columns match that stage's by position.
+struct StageRead {
+  StageId stage{};
+  PlanPtr source;                    // that stage's plan
+  std::vector<ShuffleSlice> slices;  // one for each task; empty for a broadcast
+  bool reused = false;               // an earlier read of the same stage exists
+  bool coalesced = false;
+  bool skew_split = false;
+  bool local = false;
+};
+
+// An operator of a logged plan that the model does not know. Its figures come from the log.
+struct Opaque {
+  std::string name;
+  std::string detail;
+};
+
+using Operator = std::variant<Scan, LocalRows, Filter, Project, Join, Aggregate, Sort, Limit, Union, Window, Generate,
+                              Expand, Coalesce, Exchange, BroadcastExchange, StageRead, Opaque>;
+
+struct Plan {
+  Operator op;
+  std::vector<PlanPtr> inputs;
+  std::vector<Column> output;
+  NodeId id = NodeId::none;
+
+  template <class Op>
+  const Op* as() const {
+    return std::get_if<Op>(&op);
+  }
+  const PlanPtr& input(Side side = Side::left) const { return inputs[static_cast<std::size_t>(side)]; }
+};
+
+// Works out the output from the operator and its inputs, outer joins' nullability included.
+PlanPtr make_plan(Operator op, std::vector<PlanPtr> inputs, NodeId id = NodeId::none);
+
+// For Scan, LocalRows, StageRead and Opaque, whose output cannot be worked out.
+PlanPtr make_plan(Operator op, std::vector<PlanPtr> inputs, std::vector<Column> output, NodeId id = NodeId::none);
+
+// The same node over other inputs; `plan` itself if they are the ones that it has.
+PlanPtr with_inputs(const PlanPtr& plan, std::vector<PlanPtr> inputs);
+
+// Neither enters subqueries or the source of a StageRead.
+PlanPtr transform_up(const PlanPtr& plan, const std::function<PlanPtr(const PlanPtr&)>& rule);
+void for_each_node(const Plan& plan, const std::function<void(const Plan&)>& visit);  // parents first
+
+// Every expression that the operator itself holds.
+std::vector<ExprPtr> expressions(const Plan& plan);
+
+// Spark's name for the node ("SortMergeJoin", "AQEShuffleRead") and its arguments, for people.
+std::string operator_name(const Plan& plan);
+std::string operator_detail(const Plan& plan);
+
+// The tables under a node, through stage reads too, for people: "orders", "orders + city".
+std::string source_label(const Plan& plan);
+
+}  // namespace joinscope

@@ -1,0 +1,200 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "model/plan/join_kinds.h"
+#include "model/report/decision.h"
+#include "model/work/timeline.h"
+
+// One report for three producers: predicted, executed and observed.
+namespace joinscope {
+
+using Figure = std::optional<double>;  // nothing when it is not known
+
+enum class Basis : std::uint8_t { measured, estimated, assumed };
+enum class Producer : std::uint8_t { predicted, executed, observed };
+
+enum class Outcome : std::uint8_t {
+  ok,
+  max_result_size,
+  broadcast_too_large,
+  broadcast_timeout,
+  driver_oom,
+  executor_oom,
+  failed,
+  incomplete,
+};
+
+struct Range {
+  double low = 0;
+  double high = 0;
+};
+
+// A plan node as people see it.
+struct PlanView {
+  std::string name;
+  std::string detail;
+  int node = 0;  // matches Decision::node and JoinReport::node
+  std::optional<int> stage;
+  Figure rows;
+  Figure bytes;           // as UnsafeRows
+  Figure believed_bytes;  // the static planner's estimate
+  std::vector<PlanView> inputs;
+};
+
+struct JoinReport {
+  int node = 0;
+  std::string label;  // "orders JOIN city on city_id"
+  JoinStrategy strategy = JoinStrategy::sort_merge;
+  std::optional<JoinStrategy> initial_strategy;  // set if AQE changed it
+  JoinType type = JoinType::inner;
+  std::optional<Side> build;
+  bool skew_split = false;
+  Figure rows;
+  Figure comparisons;  // nested loops and Cartesian products
+  std::optional<int> stage;
+  Basis basis = Basis::estimated;
+};
+
+struct HotKeyReport {
+  std::string name;  // "city_id = 1"
+  int partition = 0;
+  double rows = 0;
+  Figure output_rows;  // of the join that reads it
+};
+
+// What one task of the reading stage took: several partitions merged, or a part of one.
+struct PartitionRead {
+  int first_partition = 0;
+  int end_partition = 0;
+  double bytes = 0;
+};
+
+struct ShuffleReport {
+  std::string label;  // "orders by city_id"
+  std::optional<int> stage;
+  Figure partitions;
+  Figure records;
+  Figure bytes;      // compressed, as written
+  Figure data_size;  // as UnsafeRows
+  std::vector<double> partition_records;
+  std::vector<double> partition_bytes;
+  std::vector<double> reported_bytes;  // as AQE sees them
+  std::vector<PartitionRead> reads;
+  std::vector<HotKeyReport> hot_keys;
+  Figure skew_threshold;  // in reported bytes
+  Basis basis = Basis::estimated;
+};
+
+struct BroadcastReport {
+  std::string label;
+  std::optional<int> stage;
+  Figure rows;
+  Figure bytes;            // Spark's "data size"
+  Figure believed_bytes;   // the static planner's estimate
+  Figure collected_bytes;  // compressed task results
+  Figure driver_bytes;     // the driver's peak
+  Figure executor_bytes;   // one executor's copy
+  Figure cluster_bytes;    // that copy on every executor
+  Figure queue_seconds;
+  Figure collect_seconds;
+  Figure build_seconds;
+  Basis basis = Basis::estimated;
+};
+
+struct StageReport {
+  int id = 0;
+  std::string label;  // "scan orders, shuffle by city_id"
+  std::vector<int> parents;
+  std::int64_t tasks = 0;
+  Figure max_task_shuffle_records;
+  Figure max_task_seconds;
+  Figure median_task_seconds;
+  Figure task_seconds;  // summed over tasks
+  Figure start;         // seconds, on the timeline's clock
+  Figure end;
+  Figure input_bytes;
+  Figure shuffle_read_bytes;
+  Figure shuffle_write_bytes;
+  Figure spill_bytes;
+  std::vector<std::string> hot_keys;  // in the longest task
+  bool critical = false;
+  bool uncertain = false;  // the log lacks some of its tasks
+  Basis basis = Basis::estimated;
+};
+
+enum class LimitUnit : std::uint8_t { bytes, rows, seconds };
+
+struct LimitReport {
+  std::string name;     // "result size"
+  std::string setting;  // "spark.driver.maxResultSize"; empty if Spark fixes the limit
+  std::string subject;  // "broadcast of users"
+  LimitUnit unit = LimitUnit::bytes;
+  double used = 0;
+  double limit = 0;
+  Outcome breach = Outcome::failed;
+  std::optional<int> stage;
+
+  bool broken() const { return used > limit; }
+};
+
+enum class Severity : std::uint8_t { note, warning, failure };
+
+struct Finding {
+  Severity severity = Severity::note;
+  std::string kind;  // stable, for programs: "input_skew", "spill"
+  std::string text;
+  std::string advice;
+  std::optional<int> stage;
+  Figure seconds_lost;
+};
+
+struct QueryReport {
+  std::int64_t id = 0;
+  std::string description;
+  Outcome outcome = Outcome::ok;
+  Figure start;
+  Figure seconds;
+  std::optional<Range> seconds_range;
+  Figure rows;  // of the result
+  Figure output_files;
+  Figure core_hours;
+  std::vector<Finding> findings;  // worst first; the first is the verdict's cause
+  std::optional<PlanView> initial_plan;
+  std::optional<PlanView> final_plan;
+  std::vector<JoinReport> joins;
+  std::vector<ShuffleReport> shuffles;
+  std::vector<BroadcastReport> broadcasts;
+  std::vector<StageReport> stages;
+  std::vector<LimitReport> limits;  // in the order in which Spark meets them
+  DecisionLog decisions;
+};
+
+struct RunReport {
+  Producer producer = Producer::predicted;
+  std::string title;
+  std::string spark_version;
+  Figure executors;
+  Figure cores_per_executor;
+  Figure seconds;
+  std::optional<Range> seconds_range;
+  Figure logged_seconds;    // a replay: what the log measured,
+  Figure replayed_seconds;  // and what the replay gives with nothing changed
+  Figure tasks_succeeded;
+  Figure shuffle_write_bytes;
+  std::vector<QueryReport> queries;
+  std::vector<StageReport> other_stages;  // of jobs that belong to no query
+  std::vector<Finding> findings;          // about the application as a whole
+  std::vector<std::string> load_report;   // what a log lacks, and the lines that were skipped
+  std::vector<std::string> ignored;       // settings and operators that the model does not take into account
+  std::vector<std::string> assumptions;
+  std::vector<std::pair<std::string, std::string>> conf;  // as set, with no secrets
+  std::shared_ptr<const Timeline> timeline;               // null unless it was asked for
+};
+
+}  // namespace joinscope

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/core/bytes.h"
+#include "model/types/data_type.h"
+#include "model/types/value.h"
+
+namespace joinscope {
+
+enum class FileFormat : std::uint8_t { parquet, orc, csv, json, other };
+
+struct RowGroup {
+  std::int64_t midpoint = 0;  // a byte offset; the split that holds it reads the whole group
+  std::int64_t rows = 0;
+};
+
+struct DataFile {
+  std::string path;  // empty in a table given by statistics
+  DiskBytes size;
+  bool splittable = true;
+  std::int64_t rows = 0;             // 0 until known
+  std::vector<RowGroup> row_groups;  // empty: rows lie evenly over the bytes
+  Row partition_values;
+  int bucket = -1;
+};
+
+struct Buckets {
+  int count = 0;
+  std::vector<std::string> by;
+  bool sorted = true;
+};
+
+// What ANALYZE TABLE ... FOR COLUMNS stored.
+struct AnalyzedColumn {
+  double distinct = 0;
+  double nulls = 0;
+  double mean_length = 0;
+  Value min;
+  Value max;
+};
+
+// What the catalog tells the planner, which may be stale or wrong.
+struct Belief {
+  std::optional<BelievedBytes> size;  // Bytes::most for a source with no statistics
+  std::optional<double> rows;
+  std::map<std::string, AnalyzedColumn> columns;
+};
+
+// All that Spark knows of a table before it reads it. What the rows really hold is in TableStatistics.
+struct Table {
+  std::string name;
+  std::vector<Field> columns;  // partition columns last
+  int partition_columns = 0;
+  FileFormat format = FileFormat::parquet;
+  std::map<std::string, std::string> options;  // reader options, keys in lower case
+  std::vector<DataFile> files;
+  std::optional<Buckets> buckets;
+  bool in_catalog = false;  // then partition filters shrink the estimate; bucketed tables always are
+  bool cached = false;
+  Belief belief;
+};
+
+using TablePtr = std::shared_ptr<const Table>;
+
+}  // namespace joinscope

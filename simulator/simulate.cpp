@@ -1,0 +1,1 @@
+#include "model/work/work.h"
