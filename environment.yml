@@ -35,6 +35,7 @@ dependencies:
   # Linters
   - clang-format=22
   - clang-tools=22
+  - clang-22  # its built-in headers, for clang-tidy
   - python=3.12
   - ruff
   - mypy

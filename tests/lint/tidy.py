@@ -9,8 +9,16 @@ from pathlib import Path
 
 
 def check(build: Path, unit: str) -> bool:
-    # Compiler warnings are the build's job; clang's differ from GCC's.
-    command = ["clang-tidy", "--quiet", "-p", str(build), "--extra-arg=-w", unit]
+    # The environment's GCC finds its libraries unasked. Compiler warnings are the build's job.
+    command = [
+        "clang-tidy",
+        "--quiet",
+        "-p",
+        str(build),
+        f"--extra-arg=-isystem{sys.prefix}/include",
+        "--extra-arg=-w",
+        unit,
+    ]
     done = subprocess.run(command, capture_output=True, text=True)
     if done.returncode:
         print(done.stdout, done.stderr, sep="", flush=True)
