@@ -1,1 +1,1 @@
-#include "model/work/work.h"
+#include "simulator/simulate.h"
