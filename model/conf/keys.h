@@ -1,0 +1,28 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "model/conf/adaptive_keys.h"
+#include "model/conf/cluster_keys.h"
+#include "model/conf/planner_keys.h"
+#include "model/conf/runtime_keys.h"
+
+namespace joinscope {
+
+struct ConfKeyGroup {
+  std::string_view title;
+  std::span<const ConfKeyInfo* const> keys;
+};
+
+// Every modelled key, by topic and as one list.
+std::span<const ConfKeyGroup> conf_key_groups();
+std::span<const ConfKeyInfo* const> all_conf_keys();
+
+// Null for a key that is not modelled.
+const ConfKeyInfo* find_conf_key(std::string_view name);
+
+// As written; empty if the key is unset by default.
+std::string_view default_value(const ConfKeyInfo& key, SparkVersion version);
+
+}  // namespace joinscope

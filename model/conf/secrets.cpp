@@ -1,0 +1,39 @@
+#include "model/conf/secrets.h"
+
+#include <algorithm>
+#include <array>
+#include <string>
+
+#include "model/core/text.h"
+
+namespace joinscope {
+namespace {
+
+bool names_a_secret(std::string_view text) {
+  constexpr auto words = std::to_array<std::string_view>(
+      {"secret", "password", "passwd", "passphrase", "pwd=", "token", "credential", "accesskey", "accountkey", "apikey",
+       "privatekey", "encryptionkey", "authorization", "connectionstring", "azuresas", "sig=", "signature="});
+  std::string joined = lower(text);
+  std::erase_if(joined, [](char c) { return c == '.' || c == '_' || c == '-'; });
+  return std::ranges::any_of(words, [&](std::string_view word) { return joined.contains(word); });
+}
+
+// scheme://user:password@host
+bool has_login(std::string_view text) {
+  for (std::size_t start = text.find("://"); start != std::string_view::npos; start = text.find("://", start + 1)) {
+    const std::string_view rest = text.substr(start + 3);
+    const std::string_view authority = rest.substr(0, rest.find_first_of("/ "));
+    if (authority.contains('@') && authority.find(':') < authority.rfind('@')) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+bool is_secret(std::string_view key, std::string_view value) {
+  const std::string folded = lower(key);
+  return folded.ends_with(".key") || folded.ends_with("_key") || names_a_secret(key) || names_a_secret(value) ||
+         has_login(value);
+}
+
+}  // namespace joinscope
