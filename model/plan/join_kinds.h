@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string_view>
 
@@ -26,6 +27,13 @@ std::string_view to_string(JoinStrategy strategy);
 std::string_view to_string(Side side);
 
 constexpr Side other(Side side) { return side == Side::left ? Side::right : Side::left; }
+
+inline constexpr std::array both_sides{Side::left, Side::right};
+
+constexpr bool is_inner(JoinType type) { return type == JoinType::inner || type == JoinType::cross; }
+
+// Semi, anti and existence joins ask only whether a left row has a match.
+constexpr bool tests_existence(JoinType type) { return type >= JoinType::left_semi; }
 
 // Whether rows of this side that match nothing can reach the output.
 bool keeps_unmatched(JoinType type, Side side);

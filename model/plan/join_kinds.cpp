@@ -1,0 +1,33 @@
+#include "model/plan/join_kinds.h"
+
+#include <array>
+#include <utility>
+
+namespace joinscope {
+
+std::string_view to_string(JoinType type) {
+  constexpr std::array names{"Inner",     "Cross",    "LeftOuter", "RightOuter",
+                             "FullOuter", "LeftSemi", "LeftAnti",  "ExistenceJoin"};
+  return names[std::to_underlying(type)];
+}
+
+std::string_view to_string(JoinStrategy strategy) {
+  constexpr std::array names{"BroadcastHashJoin", "SortMergeJoin", "ShuffledHashJoin", "BroadcastNestedLoopJoin",
+                             "CartesianProduct"};
+  return names[std::to_underlying(strategy)];
+}
+
+std::string_view to_string(Side side) { return side == Side::left ? "left" : "right"; }
+
+bool keeps_unmatched(JoinType type, Side side) {
+  switch (type) {
+    case JoinType::full_outer: return true;
+    case JoinType::right_outer: return side == Side::right;
+    case JoinType::left_outer:
+    case JoinType::left_anti:
+    case JoinType::existence: return side == Side::left;
+    default: return false;
+  }
+}
+
+}  // namespace joinscope
