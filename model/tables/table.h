@@ -50,6 +50,7 @@ struct Belief {
   std::optional<BelievedBytes> size;  // Bytes::most for a source with no statistics
   std::optional<double> rows;
   std::map<std::string, AnalyzedColumn> columns;
+  bool awaits_analysis = false;  // the catalog is up to date: `profile` fills in the above from what it measures
 };
 
 // All that Spark knows of a table before it reads it. What the rows really hold is in TableStatistics.
@@ -64,6 +65,7 @@ struct Table {
   bool in_catalog = false;  // then partition filters shrink the estimate; bucketed tables always are
   bool cached = false;
   Belief belief;
+  std::string path;  // its file or folder; empty in a table given by statistics
 };
 
 using TablePtr = std::shared_ptr<const Table>;

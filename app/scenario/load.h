@@ -1,0 +1,19 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "model/core/job.h"
+#include "model/tables/scenario.h"
+
+namespace joinscope::app {
+
+// Reads a scenario and opens the tables that it gives by path. Those have no statistics until they are profiled.
+Expected<Scenario> load_scenario(const std::filesystem::path& path, const Job& job = {});
+
+// The same for text that need not be saved. Paths in it start from `folder`, and errors name `file`.
+Expected<Scenario> load_scenario_text(std::string_view text, const std::filesystem::path& folder,
+                                      const std::string& file = "scenario", const Job& job = {});
+
+}  // namespace joinscope::app

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+
+#include "model/tables/scenario.h"
+
+namespace joinscope::formats {
+
+inline constexpr int scenario_version = 1;
+
+// Finds the files and columns of a table that is given by path.
+using TableOpener = std::function<Expected<Table>(Table)>;
+
+// Errors name `file`. With no opener, a table given by path stays as it was declared.
+Expected<Scenario> read_scenario(std::string_view text, const std::string& file, const TableOpener& open = {});
+
+// A table that has statistics is written as those, and any other as its path. Secrets are left out.
+std::string write_scenario(const Scenario& scenario);
+
+}  // namespace joinscope::formats
