@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "app/calibrate/calibration_file.h"
 #include "model/conf/conf.h"
 #include "model/core/job.h"
 #include "model/cost/calibration.h"

@@ -36,6 +36,9 @@ bool packs_into_long(const std::vector<ExprPtr>& keys);
 BroadcastSize broadcast_size(const BroadcastExchange& exchange, const BuildSide& side, WireBytes collected,
                              const Conf& conf);
 
+// The most heap that collecting, building and serializing the relation take at once.
+double driver_peak(const BroadcastExchange& exchange, const BroadcastSize& size);
+
 // The result size, rows, driver heap, relation size and executor memory, in the order in which Spark meets them.
 // `others` are the query's earlier broadcasts, which still take memory.
 std::vector<LimitReport> broadcast_limits(const BroadcastExchange& exchange, const BroadcastSize& size,

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <array>
-
 #include "model/cost/features.h"
 #include "model/cost/hardware.h"
 
@@ -13,6 +11,7 @@ struct Calibration {
   Hardware hardware;
 };
 
-const Calibration& default_calibration();
+// What a fit starts from and is pulled towards.
+Calibration prior_calibration();
 
 }  // namespace joinscope

@@ -18,6 +18,9 @@ bool has_variable_part(const DataType& type);
 // What a field adds after the slots, padding included.
 std::int64_t variable_bytes(const Value& value, const DataType& type);
 
+// Java: BigInteger.toByteArray, which is how a wide decimal is stored and hashed.
+std::string big_integer_bytes(Int128 number);
+
 // Spark: UnsafeRowSerializer. Appends the row's length in 4 bytes, then the row.
 void append_serialized_row(std::string& stream, std::span<const Value> row, std::span<const DataType> types);
 

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <filesystem>
+
+#include "model/core/diagnostic.h"
+#include "model/cost/calibration.h"
+
+namespace joinscope::app {
+
+// From default.json beside this file, which is built into the program.
+const Calibration& default_calibration();
+
+Expected<Calibration> load_calibration(const std::filesystem::path& path);
+
+}  // namespace joinscope::app

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+
+#include "app/explain/explain.h"
+
+namespace joinscope::app {
+
+// A scenario or an event log that is loaded once, and then answers any number of what-ifs, from any thread.
+class Input {
+ public:
+  virtual ~Input() = default;
+
+  virtual Expected<RunReport> explain(const WhatIf& what_if, const Job& job = {}) const = 0;
+  virtual const Conf& conf() const = 0;
+  virtual const Scenario* scenario() const { return nullptr; }  // with statistics; null for a log
+};
+
+using InputPtr = std::shared_ptr<const Input>;
+
+// Tables given by path are profiled first.
+Expected<InputPtr> open_input(const std::filesystem::path& path, const Job& job = {});
+Expected<InputPtr> open_input(Scenario scenario, const Job& job = {});
+
+}  // namespace joinscope::app

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "model/core/job.h"
+#include "model/cost/calibration.h"
+#include "model/estimate/data_model.h"
+#include "model/report/report.h"
+
+namespace joinscope::app {
+
+struct QueryToPredict {
+  PlanPtr optimized;
+  const DataModel& data;
+  const Conf& conf;
+  const Calibration& calibration;
+  bool timeline = false;
+};
+
+// Plans, costs and simulates one query. The report holds that query alone.
+Expected<RunReport> predict_query(const QueryToPredict& query, const Job& job = {});
+
+}  // namespace joinscope::app

@@ -1,0 +1,153 @@
+#include "model/broadcast/hashed_relation.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "model/conf/cluster.h"
+#include "model/conf/runtime_keys.h"
+#include "model/memory/memory.h"
+
+namespace joinscope {
+namespace {
+
+double power_of_two(double at_least) { return std::exp2(std::ceil(std::log2(std::max(at_least, 1.0)))); }
+
+struct RelationLayout {
+  double index = 0;
+  double allocated = 0;
+  double used = 0;
+};
+
+// Spark: LongToUnsafeRowMap. `expected` is the row count that it is sized for at the start.
+RelationLayout long_relation(const BuildSide& side, double expected) {
+  double slots = power_of_two(expected);
+  while (side.distinct_keys > slots / 2) slots *= 2;
+  const bool dense = side.key_range < std::max(2 * slots, 1024.0);
+  const double used = side.stored_rows * (side.mean_row_bytes + 8);
+  return {.index = dense ? 8 * (side.key_range + 1) : 16 * slots,
+          .allocated = power_of_two(std::max<double>(used, mib)),
+          .used = used};
+}
+
+// Spark: BytesToBytesMap. Records fill whole pages and never straddle two.
+RelationLayout unsafe_relation(const BuildSide& side, double expected, std::int64_t page_bytes) {
+  double slots = std::max(64.0, power_of_two(std::floor(1.5 * expected + 1)));
+  while (side.distinct_keys >= slots / 2) slots *= 2;
+  const double record = 16 + side.mean_key_bytes + side.mean_row_bytes;
+  const double page = std::max(static_cast<double>(page_bytes), record + 4);
+  const double pages = std::ceil(side.stored_rows / std::floor((page - 4) / record));
+  return {.index = 16 * slots, .allocated = pages * page, .used = side.stored_rows * record};
+}
+
+// A doubling page and the one that it replaces are both on the heap while the rows are copied.
+double peak_while_building(const std::vector<ExprPtr>& keys, RelationBytes built) {
+  return packs_into_long(keys) ? 1.5 * built.real() : built.real();
+}
+
+}  // namespace
+
+bool packs_into_long(const std::vector<ExprPtr>& keys) {
+  std::int64_t width = 0;
+  for (const ExprPtr& key : keys) {
+    if (!is_integral(key->type)) return false;
+    width += default_size(key->type);
+  }
+  return width > 0 && width <= 8;
+}
+
+BroadcastSize broadcast_size(const BroadcastExchange& exchange, const BuildSide& side, WireBytes collected,
+                             const Conf& conf) {
+  BroadcastSize size{.rows = side.rows, .collected = collected};
+  // NOT IN over a null needs no relation: no row can pass.
+  if (side.rows < 0.5 || (exchange.null_aware && side.rows - side.stored_rows >= 0.5)) return size;
+  if (exchange.keys.empty()) {
+    constexpr double row_object = 56;  // each row is an UnsafeRow over an array of its own
+    size.built = RelationBytes::of(std::round(side.rows * side.mean_row_bytes));
+    size.on_executor = RelationBytes::of(side.rows * (side.mean_row_bytes + row_object));
+  } else if (packs_into_long(exchange.keys)) {
+    const RelationLayout layout = long_relation(side, side.rows);
+    size.built = RelationBytes::of(layout.index + layout.allocated);
+    size.on_executor = RelationBytes::of(layout.index + layout.used);
+  } else {
+    const Cluster cluster = cluster_of(conf);
+    const RelationLayout built =
+        unsafe_relation(side, side.rows, page_size(conf, cluster.driver_heap, cluster.driver_cores));
+    const RelationLayout copy =
+        unsafe_relation(side, side.distinct_keys, page_size(conf, cluster.executor_heap, cluster.cores));
+    size.built = RelationBytes::of(built.index + built.allocated);
+    size.on_executor = RelationBytes::of(copy.index + copy.allocated);
+  }
+  if (cluster_of(conf).local)
+    size.on_executor = std::max(size.on_executor, size.built);  // tasks use the driver's object
+  return size;
+}
+
+double driver_peak(const BroadcastExchange& exchange, const BroadcastSize& size) {
+  // The collected results stay referenced to the end, when the serialized pieces, about as large, join them.
+  const double relation = exchange.keys.empty() ? size.on_executor.real() : size.built.real();
+  return size.collected.real() +
+         std::max(peak_while_building(exchange.keys, size.built), relation + size.collected.real());
+}
+
+std::vector<LimitReport> broadcast_limits(const BroadcastExchange& exchange, const BroadcastSize& size,
+                                          const std::vector<BroadcastSize>& others, const std::string& label,
+                                          const Conf& conf) {
+  const Cluster cluster = cluster_of(conf);
+  double held_by_driver = 0;
+  double held_by_executor = size.on_executor.real() + size.collected.real();
+  for (const BroadcastSize& earlier : others) {
+    held_by_driver += earlier.built.real() + earlier.collected.real();
+    held_by_executor += earlier.on_executor.real() + earlier.collected.real();
+  }
+  std::vector<LimitReport> limits;
+  const auto add = [&](std::string name, std::string_view setting, double used, double limit, Outcome breach,
+                       LimitUnit unit = LimitUnit::bytes) {
+    limits.push_back({.name = std::move(name),
+                      .setting = std::string(setting),
+                      .subject = "broadcast of " + label,
+                      .unit = unit,
+                      .used = used,
+                      .limit = limit,
+                      .breach = breach});
+  };
+  if (const std::int64_t most = conf[keys::max_result_size]; most > 0) {
+    add("result size", keys::max_result_size.name, size.collected.real(), static_cast<double>(most),
+        Outcome::max_result_size);
+  }
+  // Spark fails at these two limits, not only past them.
+  const double most_rows = exchange.keys.empty() || packs_into_long(exchange.keys) ? 512'000'000 : 357'913'941;
+  add("broadcast rows", "", size.rows, most_rows - 1, Outcome::broadcast_too_large, LimitUnit::rows);
+  add("driver heap", "spark.driver.memory", held_by_driver + driver_peak(exchange, size),
+      usable_heap(cluster.driver_heap), Outcome::driver_oom);
+  const bool settable = conf.version() >= SparkVersion{4, 1};
+  add("broadcast size", settable ? keys::max_broadcast_size.name : "", size.built.real(),
+      static_cast<double>((settable ? conf[keys::max_broadcast_size] : 8 * gib) - 1), Outcome::broadcast_too_large);
+  if (!cluster.local) {
+    add("executor heap", "spark.executor.memory", held_by_executor, usable_heap(cluster.executor_heap),
+        Outcome::executor_oom);
+  }
+  return limits;
+}
+
+LimitReport hash_build_limit(const std::vector<ExprPtr>& keys, const BuildSide& side, int running_tasks,
+                             const std::string& label, const Conf& conf) {
+  constexpr double first_capacity = 64;
+  const Cluster cluster = cluster_of(conf);
+  BuildSide sparse = side;  // the index turns dense only once it is built
+  sparse.key_range = HUGE_VAL;
+  const RelationLayout layout =
+      packs_into_long(keys)
+          ? long_relation(sparse, first_capacity)
+          : unsafe_relation(side, first_capacity, page_size(conf, cluster.executor_heap, cluster.cores));
+  // A page that is granted only in part is still used, so an unsafe relation needs no more than its records.
+  const double rows =
+      packs_into_long(keys) ? peak_while_building(keys, RelationBytes::of(layout.allocated)) : layout.used;
+  return {.name = "hash table of one task",
+          .setting = cluster.local ? "spark.driver.memory" : "spark.executor.memory",
+          .subject = "shuffled hash join building " + label,
+          .used = layout.index + rows,
+          .limit = task_memory(conf, running_tasks, 0),
+          .breach = Outcome::executor_oom};
+}
+
+}  // namespace joinscope

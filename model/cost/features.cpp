@@ -1,0 +1,71 @@
+#include "model/cost/features.h"
+
+#include <numeric>
+
+#include "model/cost/calibration.h"
+
+namespace joinscope {
+
+const std::array<FeatureInfo, feature_count>& feature_infos() {
+  using enum Clock;
+  // Priors are orders of magnitude for a warm JVM on a current server core. Calibration moves them.
+  static constexpr std::array<FeatureInfo, feature_count> infos{{
+      {"task", task_cpu, 5e-4, "a task"},
+      {"task_operator", task_cpu, 3e-4, "a sort, join or aggregate that a task sets up"},
+      {"scan_value", task_cpu, 25e-9, "a value read from a columnar file"},
+      {"scan_byte", task_cpu, 2e-9, "a byte of strings read from one"},
+      {"text_byte", task_cpu, 15e-9, "a byte of CSV or JSON"},
+      {"expression", task_cpu, 4e-9, "an operator of an expression, for one row"},
+      {"write_row", task_cpu, 100e-9, "a row written to a shuffle"},
+      {"write_byte", task_cpu, 3e-9, "a byte of it, before compression"},
+      {"write_block", task_cpu, 12e-6, "a block that a map task writes"},
+      {"write_file", task_cpu, 100e-6, "a file that the bypass writer opens"},
+      {"write_sort_row", task_cpu, 80e-9, "a row that the sorting writer sorts"},
+      {"read_row", task_cpu, 80e-9, "a row read from a shuffle"},
+      {"read_byte", task_cpu, 1.5e-9, "a byte of it, after decompression"},
+      {"read_block", task_cpu, 15e-6, "a block that a task fetches"},
+      {"sort_row", task_cpu, 80e-9, "a row sorted"},
+      {"sort_byte", task_cpu, 1e-9, "a byte of it"},
+      {"sort_comparison", task_cpu, 12e-9, "a comparison, where radix sort does not apply"},
+      {"sort_tie", task_cpu, 20e-9, "one on several keys, which must look past the prefix"},
+      {"merge_key", task_cpu, 40e-9, "a key column of a row in a sort-merge join"},
+      {"output_value", task_cpu, 8e-9, "a value that a join puts out"},
+      {"build_row", task_cpu, 150e-9, "a row put in a shuffled hash join's table"},
+      {"probe_long", task_cpu, 20e-9, "a probe by an integer key"},
+      {"probe_bytes", task_cpu, 60e-9, "a probe by any other key"},
+      {"probe_miss", task_cpu, 25e-9, "a probe, for each doubling of the table past the cache"},
+      {"loop_pair", task_cpu, 5e-9, "a pair of rows that a join condition is tested on"},
+      {"aggregate_value", task_cpu, 25e-9, "a key or function of a row that is aggregated"},
+      {"aggregate_miss", task_cpu, 35e-9, "such a row, for each doubling of the table past the cache"},
+      {"aggregate_group", task_cpu, 150e-9, "a group put out"},
+      {"object_row", task_cpu, 400e-9, "a row of an object or sort aggregate"},
+      {"window_row", task_cpu, 200e-9, "a window function, for one row"},
+      {"spill_byte", task_cpu, 3e-9, "a byte of rows spilled and read back"},
+      {"collect_byte", task_cpu, 3e-9, "a byte of rows sent to the driver"},
+
+      {"task_wait", task_wait, 3e-3, "a task"},
+      {"cpu_alone", task_wait, 0.06, "a CPU second of an executor's only task"},
+      {"cpu_shared", task_wait, 0.15, "a CPU second of a task beside others"},
+      {"compile_shared", task_wait, 0.4, "a task's first CPU second in a stage, beside others"},
+      {"result_wait_byte", task_wait, 8e-9, "a byte of rows sent to the driver"},
+
+      {"query", driver, 0.02, "a query"},
+      {"plan_operator", driver, 2e-3, "an operator of its plan"},
+      {"stage", driver, 0.02, "a stage that AQE plans"},
+      {"broadcast_row", driver, 300e-9, "a row built into a broadcast"},
+      {"broadcast_byte", driver, 2e-9, "a byte of the built relation"},
+  }};
+  return infos;
+}
+
+double price_of(const Features& amounts, const Features& prices) {
+  return std::inner_product(amounts.begin(), amounts.end(), prices.begin(), 0.0);
+}
+
+Calibration prior_calibration() {
+  Calibration calibration;
+  for (std::size_t i = 0; i < feature_count; ++i) calibration.seconds_per[i] = feature_infos()[i].prior_seconds;
+  return calibration;
+}
+
+}  // namespace joinscope
