@@ -15,7 +15,8 @@ struct Hardware {
   double dispatch_seconds = 0.0002;          // of the driver's scheduler thread, for each task
   double executor_start_seconds = 8;         // from a request for an executor to its first offer
   double warm_up_seconds = 1;                // added to the first wave of tasks in a new JVM
-  double crowding = 0;                       // how much longer a task computes when its host is full than alone
+  double crowding = 0;                       // a task's time grows as the tasks on its host, to this power
+  double tasks_per_host = 1;                 // at which task times were measured
 };
 
 inline constexpr auto hardware_fields = std::to_array<std::pair<std::string_view, double Hardware::*>>({
@@ -27,6 +28,7 @@ inline constexpr auto hardware_fields = std::to_array<std::pair<std::string_view
     {"executor_start_seconds", &Hardware::executor_start_seconds},
     {"warm_up_seconds", &Hardware::warm_up_seconds},
     {"crowding", &Hardware::crowding},
+    {"tasks_per_host", &Hardware::tasks_per_host},
 });
 
 }  // namespace joinscope

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "model/cost/hardware.h"
+#include "model/log/application_log.h"
+
+namespace joinscope::sim {
+
+struct HardwareEstimate {
+  Hardware hardware;
+  std::vector<std::string_view> unidentified;  // of hardware_fields: the logs say nothing, so they keep the prior
+};
+
+// What the logs show of the machines that wrote them. A log shows only that a disk or a link is at least as fast as
+// its busiest stage needed, so those rates are never lower than the prior's.
+HardwareEstimate estimate_hardware(std::span<const ApplicationLog* const> logs, const Hardware& prior = {});
+
+}  // namespace joinscope::sim
