@@ -1,0 +1,141 @@
+#include "cli/commands/shared_options.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+
+#include "app/files/files.h"
+#include "cli/terminal/terminal.h"
+#include "formats/report/dot.h"
+#include "formats/report/html.h"
+#include "formats/report/json.h"
+#include "model/core/text.h"
+#include "model/report/answer.h"
+#include "model/report/wording.h"
+
+namespace joinscope::cli {
+namespace {
+
+template <class Number>
+std::optional<Number> whole_text_as(std::string_view text) {
+  Number number{};
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+  return error == std::errc{} && end == text.end() ? std::optional(number) : std::nullopt;
+}
+
+double scale_of(const Arguments& arguments) {
+  const std::string text = arguments.find("--scale").value_or("1");
+  const std::optional<double> scale = whole_text_as<double>(text);
+  if (!(scale >= 1e-6 && scale <= 1e6)) {
+    raise(fmt::format("--scale \"{}\" is not a number from 0.000001 to 1000000", text),
+          "write --scale 10 for ten times the data, or 0.5 for half");
+  }
+  return *scale;
+}
+
+const QueryReport* shown_query(const RunReport& report, const Arguments& arguments) {
+  const std::optional<std::int64_t> id = query_of(arguments);
+  if (!id) return leading_query(report);
+  const auto query = std::ranges::find(report.queries, *id, &QueryReport::id);
+  if (query != report.queries.end()) return &*query;
+  raise(fmt::format("there is no query {}", *id),
+        report.queries.empty()
+            ? "leave out --query: this input has no SQL queries"
+            : fmt::format("its queries run from {} to {}", report.queries.front().id, report.queries.back().id));
+}
+
+Page joined(Page page, const Page& more) {
+  page.insert(page.end(), more.begin(), more.end());
+  return page;
+}
+
+}  // namespace
+
+std::vector<Option> with_shared(std::vector<Option> own, std::initializer_list<std::string_view> names) {
+  const std::vector<Option> shared{
+      {"--conf", "KEY=VALUE", "Set a Spark key over the input's own conf; repeatable", true},
+      {"--calibration", "FILE", "Use the cost coefficients that `calibrate` wrote"},
+      {"--scale", "FACTOR", "Multiply the rows and bytes of the input"},
+      {"--query", "ID", "The query to answer for, where there are several"},
+      {"--json", "", "Print JSON"},
+      {"--why", "", "Give the reason for every join strategy, Exchange and AQE decision"},
+      {"--all", "", "Cut no list short"},
+      {"--trace", "FILE", "Write the timeline of tasks, for Perfetto"},
+      {"--dot", "FILE", "Write the plan, for Graphviz"},
+      {"--html", "FILE", "Write one self-contained page to send"},
+  };
+  for (const Option& option : shared) {
+    if (std::ranges::contains(names, option.names)) own.push_back(option);
+  }
+  return own;
+}
+
+std::vector<Option> with_report_options(std::vector<Option> own) {
+  return with_shared(std::move(own), {"--query", "--json", "--why", "--all", "--trace", "--dot", "--html"});
+}
+
+std::vector<ConfChange> conf_of(const Arguments& arguments) {
+  std::vector<ConfChange> changes;
+  for (const std::string& setting : arguments.all("--conf")) {
+    const std::size_t equals = setting.find('=');
+    const std::string_view key = trimmed(std::string_view(setting).substr(0, equals));
+    if (equals == std::string::npos || key.empty()) {
+      raise(fmt::format("--conf \"{}\" is not KEY=VALUE", key),
+            "write, for example, --conf spark.sql.shuffle.partitions=400");
+    }
+    changes.push_back({std::string(key), setting.substr(equals + 1)});
+  }
+  return changes;
+}
+
+std::optional<std::int64_t> query_of(const Arguments& arguments) {
+  const std::optional<std::string> text = arguments.find("--query");
+  if (!text) return std::nullopt;
+  const auto id = whole_text_as<std::int64_t>(*text);
+  if (!id) raise(fmt::format("--query \"{}\" is not a query's number", *text), "leave out --query to list them");
+  return id;
+}
+
+bool wants_timeline(const Arguments& arguments) { return arguments.has("--trace"); }
+
+app::WhatIf what_if_of(const Arguments& arguments) {
+  return {.conf = conf_of(arguments),
+          .scale = scale_of(arguments),
+          .query = query_of(arguments),
+          .calibration = Calibration{},
+          .timeline = wants_timeline(arguments)};
+}
+
+void write_html(const Page& page, const Arguments& arguments, std::span<const RunReport* const> runs) {
+  const std::optional<std::string> path = arguments.find("--html");
+  if (!path) return;
+  std::vector<formats::Drawn> drawn;
+  for (const RunReport* run : runs)
+    drawn.push_back({run, runs.size() == 1 ? shown_query(*run, arguments) : leading_query(*run)});
+  or_raise(app::write_file(*path, formats::html_page(page, drawn)));
+}
+
+void print_report(const RunReport& report, const Arguments& arguments, const Page& more) {
+  const QueryReport* query = shown_query(report, arguments);
+  if (const auto path = arguments.find("--trace")) {
+    if (!report.timeline) raise("this run has no timeline of tasks", "leave out --trace");
+    or_raise(app::write_file(*path, formats::trace_json(report)));
+  }
+  if (const auto path = arguments.find("--dot")) {
+    if (query == nullptr) raise("this input has no SQL query, and so no plan", "leave out --dot");
+    or_raise(app::write_file(*path, formats::plan_dot(*query)));
+  }
+  const std::optional<std::int64_t> id = query_of(arguments);
+  if (arguments.has("--html")) {
+    const bool why = query != nullptr && !query->decisions.empty();
+    write_html(joined(answer(report, {id, why, true}), more), arguments, std::array{&report});
+  }
+  if (arguments.has("--json")) {
+    print_text(formats::report_json(report));
+  } else {
+    print_page(joined(answer(report, {id, arguments.has("--why"), arguments.has("--all")}), more));
+  }
+}
+
+}  // namespace joinscope::cli

@@ -1,0 +1,160 @@
+#include "model/report/answer.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <set>
+#include <span>
+
+#include "model/core/text.h"
+#include "model/report/answer_tables.h"
+#include "model/report/outline.h"
+#include "model/report/wording.h"
+
+namespace joinscope {
+namespace {
+
+// How many rows of each list keep the answer to about one screen.
+struct Lengths {
+  std::size_t findings = 3;
+  std::size_t queries = 8;
+  std::size_t operators = 30;
+  std::size_t limits = 5;
+  std::size_t broadcasts = 4;
+  std::size_t stages = 8;
+  std::size_t remarks = 5;
+};
+
+Lengths lengths_for(const AnswerOptions& options) {
+  constexpr std::size_t all = std::numeric_limits<std::size_t>::max();
+  return options.complete ? Lengths{all, all, all, all, all, all, all} : Lengths{};
+}
+
+void add_findings(Section& section, std::span<const Finding> findings, std::size_t most, bool has_cause) {
+  for (const Finding& finding : findings.first(std::min(most, findings.size()))) {
+    const bool is_note = finding.severity == Severity::note;
+    const char* label = is_note ? "Note:" : has_cause && &finding == findings.data() ? "Cause:" : "Also:";
+    section.blocks.emplace_back(Paragraph{finding.text, tone_of(finding.severity), label});
+    if (!finding.advice.empty()) section.blocks.emplace_back(Paragraph{finding.advice, Tone::good, "Fix:"});
+  }
+  note_left_out(section, findings.size(), most, "findings");
+}
+
+Section remarks_section(std::string title, std::span<const std::string> remarks, Tone tone, std::size_t most) {
+  Section section{std::move(title)};
+  for (const std::string& remark : remarks.first(std::min(most, remarks.size()))) {
+    section.blocks.emplace_back(Paragraph{remark, tone, "-"});
+  }
+  note_left_out(section, remarks.size(), most, "of these");
+  return section;
+}
+
+std::string totals_text(const QueryReport& query) {
+  std::vector<std::string> totals;
+  double tasks = 0;
+  double shuffled = 0;
+  for (const StageReport& stage : query.stages) {
+    tasks += static_cast<double>(stage.tasks);
+    shuffled += stage.shuffle_write_bytes.value_or(0);
+  }
+  if (query.rows) totals.push_back(plural(*query.rows, "row") + " out");
+  if (tasks > 0) totals.push_back(plural(tasks, "task"));
+  if (shuffled > 0) totals.push_back(bytes_text(shuffled) + " shuffled");
+  if (query.output_files > 0.0) totals.push_back(plural(*query.output_files, "output file"));
+  if (query.core_hours >= 0.05) totals.push_back(fmt::format("{:.1f} core-hours", *query.core_hours));
+  return fmt::format("{}", fmt::join(totals, " · "));
+}
+
+void add_verdict(Section& section, const QueryReport& query, Producer producer, const Lengths& most) {
+  section.blocks.emplace_back(verdict(query, producer));
+  add_findings(section, query.findings, most.findings, true);
+  const std::string totals = query.outcome == Outcome::ok ? totals_text(query) : "";
+  if (!totals.empty()) section.blocks.emplace_back(Paragraph{totals, Tone::faint});
+}
+
+void add_replay_fit(Section& section, const RunReport& report) {
+  if (!(report.logged_seconds > 0.0) || !report.replayed_seconds) return;
+  const double error = *report.replayed_seconds / *report.logged_seconds - 1;
+  section.blocks.emplace_back(
+      Paragraph{fmt::format("The log measured {}; replayed with nothing changed it takes {} ({:+.1f}%).",
+                            seconds_text(*report.logged_seconds), seconds_text(*report.replayed_seconds), 100 * error),
+                std::abs(error) > 0.15 ? Tone::warning : Tone::accent, "Fit:"});
+}
+
+Section decisions_section(const QueryReport& query, bool at_run_time) {
+  Section section{at_run_time ? "Why: at run time (AQE)" : "Why: before the run"};
+  std::set<std::string> said;
+  for (const Decision& decision : query.decisions) {
+    if (decision.at_run_time != at_run_time) continue;
+    const std::string text = fmt::format("{}{}{} [{}]", decision.subject, decision.subject.empty() ? "" : ": ",
+                                         decision.reason, decision.rule);
+    if (!said.insert(text).second) continue;
+    section.blocks.emplace_back(
+        Paragraph{text, decision.fired ? Tone::good : Tone::warning, decision.fired ? "yes" : "no"});
+  }
+  return section;
+}
+
+void add_details(Page& page, const QueryReport& query, Producer producer, const AnswerOptions& options) {
+  const Lengths most = lengths_for(options);
+  if ((options.why || options.complete) && query.initial_plan && query.final_plan) {
+    page.push_back(plan_section({.initial_plan = query.initial_plan}, producer, most.operators));
+  }
+  page.push_back(plan_section(query, producer, most.operators));
+  page.push_back(limits_section(query, most.limits));
+  page.push_back(broadcasts_section(query, most.broadcasts));
+  page.push_back(stages_section("Stages", query.stages, most.stages));
+  if (!options.why) return;
+  page.push_back(decisions_section(query, false));
+  page.push_back(decisions_section(query, true));
+  if (query.decisions.empty()) page.push_back({"Why", {Paragraph{"No reasons are on record for this query."}}});
+}
+
+std::string query_title(const QueryReport& query) {
+  const std::string_view description = trimmed(query.description);
+  const std::string_view first_line = trimmed(description.substr(0, description.find('\n')));
+  return fmt::format("Query {}{}{}", query.id, first_line.empty() ? "" : ": ", first_line);
+}
+
+}  // namespace
+
+Page answer(const RunReport& report, const AnswerOptions& options) {
+  const Lengths most = lengths_for(options);
+  const QueryReport* query = leading_query(report);
+  if (options.query) {
+    const auto chosen = std::ranges::find(report.queries, *options.query, &QueryReport::id);
+    if (chosen != report.queries.end()) query = &*chosen;
+  }
+  const bool lone_query = report.queries.size() == 1 && report.producer != Producer::observed && !report.logged_seconds;
+
+  Page page;
+  Section head{report.title, {Paragraph{setting_text(report), Tone::faint}}};
+  if (lone_query) {
+    add_verdict(head, *query, report.producer, most);
+  } else {
+    head.blocks.emplace_back(verdict(report));
+    add_replay_fit(head, report);
+  }
+  add_findings(head, report.findings, most.findings, !lone_query);
+  page.push_back(std::move(head));
+  page.push_back(remarks_section("Load report", report.load_report, Tone::warning, most.remarks));
+  if (report.queries.size() > 1 && !options.query) page.push_back(queries_section(report, most.queries));
+  if (query != nullptr && !lone_query) {
+    page.push_back({query_title(*query)});
+    add_verdict(page.back(), *query, report.producer, most);
+  }
+  if (query != nullptr) add_details(page, *query, report.producer, options);
+  if (!options.query) {
+    const std::size_t rows = query == nullptr || options.complete ? most.stages : 3;
+    page.push_back(stages_section("Stages outside SQL queries", report.other_stages, rows));
+  }
+  page.push_back(remarks_section("Not modelled", report.ignored, Tone::warning, most.remarks));
+  page.push_back(remarks_section("Assumed", report.assumptions, Tone::faint, most.remarks));
+  std::erase_if(page, [](const Section& section) { return section.blocks.empty(); });
+  return page;
+}
+
+}  // namespace joinscope

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "model/report/page.h"
+#include "model/report/report.h"
+
+namespace joinscope {
+
+struct AnswerOptions {
+  std::optional<std::int64_t> query;  // the one to show in detail; else the first that failed, or the slowest
+  bool why = false;                   // give the reason for every decision
+  bool complete = false;              // cut no list short
+};
+
+// The verdict and its cause, then the plan, limits, broadcasts and stages.
+Page answer(const RunReport& report, const AnswerOptions& options = {});
+
+}  // namespace joinscope

@@ -1,0 +1,146 @@
+#include "model/report/wording.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "model/core/text.h"
+
+namespace joinscope {
+namespace {
+
+bool has_failed(const QueryReport& query) {
+  return query.outcome != Outcome::ok && query.outcome != Outcome::incomplete;
+}
+
+std::string_view failure_text(Outcome outcome) {
+  switch (outcome) {
+    case Outcome::max_result_size: return ": task results exceed spark.driver.maxResultSize";
+    case Outcome::broadcast_too_large: return ": a table is too large to broadcast";
+    case Outcome::broadcast_timeout: return ": a broadcast times out";
+    case Outcome::driver_oom: return ": the driver runs out of memory";
+    case Outcome::executor_oom: return ": an executor runs out of memory";
+    default: return "";
+  }
+}
+
+std::string duration_text(double seconds, const std::optional<Range>& range) {
+  if (!range || seconds_text(range->low) == seconds_text(range->high)) return seconds_text(seconds);
+  return fmt::format("{} ({} to {})", seconds_text(seconds), seconds_text(range->low), seconds_text(range->high));
+}
+
+Tone worst_tone(const std::vector<Finding>& findings) {
+  const bool calm = std::ranges::all_of(findings, [](const Finding& one) { return one.severity == Severity::note; });
+  return calm ? Tone::good : Tone::warning;
+}
+
+}  // namespace
+
+std::string_view to_string(Outcome outcome) {
+  constexpr std::array names{
+      "ok",           "max_result_size", "broadcast_too_large", "broadcast_timeout", "driver_oom",
+      "executor_oom", "failed",          "incomplete"};
+  return names[std::to_underlying(outcome)];
+}
+
+std::string_view to_string(Producer producer) {
+  return std::array{"predicted", "executed", "observed"}[std::to_underlying(producer)];
+}
+
+std::string_view to_string(Basis basis) {
+  return std::array{"measured", "estimated", "assumed"}[std::to_underlying(basis)];
+}
+
+std::string_view to_string(Severity severity) {
+  return std::array{"note", "warning", "failure"}[std::to_underlying(severity)];
+}
+
+std::string_view to_string(LimitUnit unit) { return std::array{"bytes", "rows", "seconds"}[std::to_underlying(unit)]; }
+
+std::string_view to_string(DecisionTopic topic) {
+  constexpr std::array names{"rewrite", "join_strategy", "exchange", "coalesce", "skew", "local_read", "replan"};
+  return names[std::to_underlying(topic)];
+}
+
+std::string figure_text(const Figure& figure, std::string (*text)(double)) { return figure ? text(*figure) : ""; }
+
+std::string amount_text(double amount, LimitUnit unit) {
+  if (unit == LimitUnit::rows) return plural(amount, "row");
+  return unit == LimitUnit::bytes ? bytes_text(amount) : seconds_text(amount);
+}
+
+std::string ratio_text(double ratio) { return ratio < 9.95 ? fmt::format("{:.1f}x", ratio) : count_text(ratio) + "x"; }
+
+std::string headroom_text(const LimitReport& limit) {
+  if (limit.limit <= 0) return limit.broken() ? "over" : "";
+  const double load = limit.used / limit.limit;
+  if (load >= 2) return ratio_text(load) + " the limit";
+  if (limit.broken()) return share_text(load - 1) + " over";
+  return (load < 0.01 ? ">99%" : share_text(1 - load)) + " free";
+}
+
+Tone tone_of(Severity severity) {
+  return std::array{Tone::accent, Tone::warning, Tone::bad}[std::to_underlying(severity)];
+}
+
+Tone tone_of(const LimitReport& limit) {
+  if (limit.broken()) return Tone::bad;
+  return limit.used > 0.7 * limit.limit ? Tone::warning : Tone::good;
+}
+
+std::string setting_text(const RunReport& report) {
+  constexpr std::array producers{"Predicted", "Executed in process", "Measured from the log"};
+  std::vector<std::string> parts{report.logged_seconds ? "Replayed" : producers[std::to_underlying(report.producer)]};
+  if (!report.spark_version.empty()) parts.push_back("Spark " + report.spark_version);
+  if (report.executors) {
+    const std::string cores = report.cores_per_executor ? " x " + plural(*report.cores_per_executor, "core") : "";
+    parts.push_back(plural(*report.executors, "executor") + cores);
+  }
+  return fmt::format("{}", fmt::join(parts, " · "));
+}
+
+Paragraph verdict(const QueryReport& query, Producer producer) {
+  const bool foreseen = producer == Producer::predicted;
+  if (query.outcome == Outcome::incomplete) return {"Incomplete: the log ends before the query does", Tone::warning};
+  if (has_failed(query)) {
+    const std::string when = query.seconds && !foreseen ? " after " + seconds_text(*query.seconds) : "";
+    return {fmt::format("{}{}{}", foreseen ? "Fails" : "Failed", when, failure_text(query.outcome)), Tone::bad};
+  }
+  std::string text = foreseen ? "Succeeds" : "Succeeded";
+  if (query.seconds) text += (foreseen ? " in about " : " in ") + duration_text(*query.seconds, query.seconds_range);
+  return {text, worst_tone(query.findings)};
+}
+
+Paragraph verdict(const RunReport& report) {
+  const bool is_application = report.producer == Producer::observed || report.logged_seconds;
+  if (report.queries.size() == 1 && !is_application) return verdict(report.queries.front(), report.producer);
+  std::string text = "The application's length is not known";
+  if (report.seconds) {
+    text = fmt::format("{} {} {}", is_application ? "The application" : "The run",
+                       report.producer == Producer::predicted ? "takes about" : "took",
+                       duration_text(*report.seconds, report.seconds_range));
+  }
+  const std::size_t queries = report.queries.size();
+  const auto failures = std::ranges::count_if(report.queries, has_failed);
+  const auto unfinished = std::ranges::count(report.queries, Outcome::incomplete, &QueryReport::outcome);
+  text += queries == 0 ? "; no SQL queries"
+                       : fmt::format("; {} {}", count_text(queries), queries == 1 ? "query" : "queries");
+  if (failures > 0) text += fmt::format(", {} failed", failures);
+  if (unfinished > 0) text += fmt::format(", {} incomplete", unfinished);
+  if (failures > 0 || std::ranges::contains(report.findings, Severity::failure, &Finding::severity)) {
+    return {text, Tone::bad};
+  }
+  return {text, unfinished > 0 ? Tone::warning : worst_tone(report.findings)};
+}
+
+const QueryReport* leading_query(const RunReport& report) {
+  if (report.queries.empty()) return nullptr;
+  const auto failed = std::ranges::find_if(report.queries, has_failed);
+  if (failed != report.queries.end()) return &*failed;
+  return &*std::ranges::max_element(report.queries, {}, [](const QueryReport& one) { return one.seconds.value_or(0); });
+}
+
+}  // namespace joinscope
