@@ -9,13 +9,15 @@
 #include "model/cost/hardware.h"
 #include "model/work/timeline.h"
 #include "model/work/work.h"
+#include "simulator/layout.h"
 
 namespace joinscope::sim {
 
 struct SimulationOptions {
   bool timeline = false;
-  std::uint64_t seed = 0;  // mixed with joinscope.seed
+  std::uint64_t seed = 0;  // mixed with joinscope.faults.seed
   std::stop_token stop;
+  std::optional<ClusterLayout> layout;  // in place of the one that the conf describes
 };
 
 // Times are seconds from the start of the run. Task figures are over successful attempts, launch to finish.

@@ -1,0 +1,256 @@
+// Slots are offered to stages, and attempts run in them. Spark: TaskSchedulerImpl and TaskSetManager.
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "simulator/engine/simulation.h"
+
+namespace joinscope::sim {
+namespace {
+
+// An attempt that starts within this long opens its flows at once, which saves an event for nearly every task.
+constexpr double negligible_delay = 0.005;
+
+}  // namespace
+
+// One task for each executor in turn, until none takes any.
+void Simulation::offer_all() {
+  const auto wants_slot = [](const StageRun* stage) { return stage->queue.size() > 0 || !stage->slow_slots.empty(); };
+  for (std::size_t refusals = 0; refusals < offers_.size() && std::ranges::any_of(active_, wants_slot);) {
+    const int executor = offers_.front();
+    offers_.pop_front();
+    const bool launched = executors_[executor].has_room() && launch_on(executor);
+    executors_[executor].queued = executors_[executor].has_room();
+    if (executors_[executor].queued) {
+      offers_.push_back(executor);
+      if (!launched) ++refusals;
+    }
+    if (launched) refusals = 0;
+  }
+}
+
+void Simulation::offer(int executor) {
+  Executor& offered = executors_[executor];
+  while (offered.has_room() && launch_on(executor)) {
+  }
+  if (offered.has_room() && !std::exchange(offered.queued, true)) offers_.push_back(executor);
+  if (offered.running == 0) on_idle(executor);
+}
+
+bool Simulation::launch_on(int executor) {
+  for (StageRun* stage : active_) {
+    if (stage->lacks_input) continue;
+    if (const auto task = stage->queue.take(executors_[executor].host, now_)) {
+      launch(*stage, *task, executor, false);
+      return true;
+    }
+    if (stage->queue.size() > 0 && !std::exchange(stage->locality_timer_set, true)) {
+      set_timer(stage->queue.waits_until(), Timer::Kind::locality, stage->order);
+    }
+    if (!stage->slow_slots.empty() && launch_copy(*stage, executor)) return true;
+  }
+  return false;
+}
+
+int Simulation::launch(StageRun& stage, int task, int executor, bool speculative) {
+  Executor& runner = executors_[executor];
+  const int slot = executors_.take_slot(runner);
+  Attempt& attempt = attempts_[slot];
+  const double launch = std::max(now_, driver_free_at_);
+  driver_free_at_ = launch + hardware_.dispatch_seconds;
+  ++stage.running;
+  if (!std::exchange(stage.launched, true)) {
+    stage.timing.first_launch = launch;
+    if (now_ > stage.timing.submitted && attempt.last_stage >= 0 && attempt.freed == now_) {
+      stage.causes.queued_behind = attempt.last_stage;
+    }
+  }
+
+  attempt = {.stage = &stage, .task = task, .executor = executor, .speculative = speculative, .launch = launch};
+  attempt.compute = stage.work.tasks[task].cpu_seconds;
+  if (hardware_.crowding > 0) attempt.compute *= crowding_on(executors_.hosts()[runner.host]);
+  attempt.work_from = attempt.read_until = ready_at(stage, executor, launch);
+
+  if ((policy_.faults.strikes_tasks() || !stage.work.mishaps.empty()) && strike(attempt)) {
+    attempt.phase = Attempt::Phase::failing;
+    alarms_.set(slot, attempt.work_from + attempt.compute);
+  } else if (attempt.work_from > now_ + negligible_delay) {
+    alarms_.set(slot, attempt.work_from);
+  } else {
+    read(slot);
+  }
+  return slot;
+}
+
+// A new JVM first loads its classes, and each executor fetches a stage's broadcasts once while its other tasks wait.
+double Simulation::ready_at(StageRun& stage, int executor, double launch) {
+  Executor& runner = executors_[executor];
+  if (runner.warm_at == never) runner.warm_at = launch + hardware_.warm_up_seconds;
+  const double warm = std::max(launch, runner.warm_at);
+  const StageWork& work = stage.work;
+  if (work.broadcast_bytes == 0 && work.broadcast_load_seconds == 0) return warm;
+
+  if (stage.loaded_at.empty()) stage.loaded_at.assign(executors_.places(), -1);
+  double& loaded = stage.loaded_at[executor];
+  if (loaded < runner.added) {
+    const double bytes = layout_.local ? 0 : work.broadcast_bytes * executors_.hosts()[runner.host].live_executors;
+    loaded = warm + bytes / hardware_.network_bytes_per_second + work.broadcast_load_seconds;
+  }
+  return std::max(warm, loaded);
+}
+
+// Tasks on one host compete for caches, memory bandwidth and hardware threads.
+double Simulation::crowding_on(const Host& host) const {
+  const double busy_share = std::min(static_cast<double>(outstanding_tasks()) / executors_.live_slots(), 1.0);
+  return std::pow(std::max(host.live_slots * busy_share, 1.0) / hardware_.tasks_per_host, hardware_.crowding);
+}
+
+void Simulation::on_alarm(int slot) {
+  alarms_.clear(slot);
+  const Attempt& attempt = attempts_[slot];
+  if (attempt.phase == Attempt::Phase::computing) return succeed(slot);
+  if (attempt.phase == Attempt::Phase::starting) return read(slot);
+  const int executor = attempt.executor;
+  interrupt(slot, AttemptEnd::failed, true);
+  offer(executor);
+  offer_all();
+}
+
+void Simulation::on_flow_end(Fabric::Flow flow) {
+  Attempt& attempt = attempts_[flow.slot];
+  const bool reading = attempt.phase == Attempt::Phase::reading;
+  if (flow.pool == Fabric::serving && !attempt.stage->work.fetch_seconds.empty()) {
+    attempt.work_from = std::max(attempt.work_from, now_);
+  }
+  if (--attempt.flows > 0) return;
+  if (!reading) return compute(flow.slot);
+  attempt.read_until = now_;
+  write(flow.slot);
+}
+
+void Simulation::read(int slot) {
+  Attempt& attempt = attempts_[slot];
+  const StageWork& work = attempt.stage->work;
+  const TaskWork& task = work.tasks[attempt.task];
+  const int host = executors_[attempt.executor].host;
+
+  // Map output lies evenly over the slots, and what lies on this host does not cross the network.
+  const double nearby = static_cast<double>(executors_.hosts()[host].live_slots) / executors_.live_slots();
+  const double remote = work.local_read ? 0 : task.shuffle_read_bytes * (1 - nearby);
+  const double served =
+      work.fetch_seconds.empty() ? remote : work.fetch_seconds[attempt.task] * hardware_.serving_bytes_per_second;
+  const bool on_disk = !work.preferred_hosts.empty() && work.preferred_hosts[attempt.task] == host;
+  const double stored = on_disk || layout_.local ? 0 : task.storage_read_bytes;
+
+  attempt.phase = Attempt::Phase::reading;
+  attempt.flows = fabric_.start(now_, Fabric::storage, slot, stored) +
+                  fabric_.start(now_, Fabric::serving, slot, served) +
+                  fabric_.start(now_, Fabric::link(host), slot, stored + remote) +
+                  fabric_.start(now_, Fabric::disk(host), slot, on_disk ? task.storage_read_bytes : 0);
+  if (attempt.flows == 0) write(slot);
+}
+
+void Simulation::write(int slot) {
+  Attempt& attempt = attempts_[slot];
+  const TaskWork& task = attempt.stage->work.tasks[attempt.task];
+  const int host = executors_[attempt.executor].host;
+  attempt.phase = Attempt::Phase::writing;
+  attempt.flows = fabric_.start(now_, Fabric::disk(host), slot, 2.0 * task.spill_bytes + task.shuffle_write_bytes) +
+                  fabric_.start(now_, Fabric::storage, slot, task.storage_write_bytes);
+  if (attempt.flows == 0) compute(slot);
+}
+
+void Simulation::compute(int slot) {
+  Attempt& attempt = attempts_[slot];
+  attempt.phase = Attempt::Phase::computing;
+  alarms_.set(slot, std::max(now_, attempt.work_from + attempt.compute));
+}
+
+void Simulation::succeed(int slot) {
+  const Attempt& attempt = attempts_[slot];
+  StageRun& stage = *attempt.stage;
+  const int executor = attempt.executor;
+  const int twin = attempt.twin;
+
+  if (!stage.completed) {
+    const double seconds = std::max(now_ - attempt.launch, 0.0);
+    stage.durations.push_back(static_cast<float>(seconds));
+    stage.timing.task_seconds += seconds;
+    stage.first_finish = std::min(stage.first_finish, now_);
+    if (seconds > stage.timing.max_task_seconds) {
+      stage.timing.max_task_seconds = seconds;
+      stage.timing.longest_task = attempt.task;
+    }
+  }
+  if ((policy_.allocation || !stage.writers.empty()) && stage.work.tasks[attempt.task].shuffle_write_bytes > 0) {
+    executors_[executor].holds_shuffle = true;
+    if (!stage.writers.empty()) stage.writers[attempt.task] = executors_[executor].span;
+  }
+  if (twin >= 0) interrupt(twin, AttemptEnd::killed, false);
+  vacate(slot, AttemptEnd::succeeded);
+
+  if (--stage.unfinished == 0) {
+    complete(stage);
+  } else if (policy_.speculation && stage.queue.size() == 0) {
+    check_speculation_at(stage, now_);
+  }
+  offer(executor);
+  if (twin >= 0) offer(attempts_[twin].executor);
+}
+
+// Ends an attempt without a result. Its task waits again unless another attempt of it is running.
+void Simulation::interrupt(int slot, AttemptEnd how, bool counts_as_failure) {
+  const Attempt& attempt = attempts_[slot];
+  StageRun& stage = *attempt.stage;
+  StageRun::Setbacks& setbacks = stage.setbacks[attempt.task];
+  ++setbacks.attempts;
+  if (how == AttemptEnd::failed) ++result_.failed_attempts;
+  if (counts_as_failure && ++setbacks.failures >= policy_.task_max_failures) result_.aborted_stage = stage.work.id;
+
+  if (attempt.twin >= 0) {
+    attempts_[attempt.twin].twin = -1;
+  } else {
+    stage.queue.put_back(attempt.task);
+  }
+  alarms_.clear(slot);
+  fabric_.cancel(now_, executors_[attempt.executor].host, slot);
+  vacate(slot, how);
+}
+
+void Simulation::vacate(int slot, AttemptEnd how) {
+  Attempt& attempt = attempts_[slot];
+  if (result_.timeline) result_.timeline->tasks.push_back(span_of(slot, how));
+  executors_.free_slot(executors_[attempt.executor], slot);
+  --attempt.stage->running;
+  attempt.last_stage = attempt.stage->order;
+  attempt.freed = now_;
+  attempt.stage = nullptr;
+}
+
+// Time that the attempt did not spend computing goes to reading as far as that lasted, and then to its writes.
+TaskSpan Simulation::span_of(int slot, AttemptEnd how) {
+  const Attempt& attempt = attempts_[slot];
+  const TaskWork& task = attempt.stage->work.tasks[attempt.task];
+  const Executor& executor = executors_[attempt.executor];
+  const double start = std::min(attempt.launch, now_);
+  const double compute = std::clamp(now_ - attempt.work_from, 0.0, attempt.compute);
+  const double stalled = std::max(now_ - start - compute, 0.0);
+  const double spilled = 2.0 * task.spill_bytes;
+  const double written = spilled + task.shuffle_write_bytes + task.storage_write_bytes;
+  const bool wrote = written > 0 && how == AttemptEnd::succeeded;
+  const double read = wrote ? std::clamp(attempt.read_until - start, 0.0, stalled) : stalled;
+  const double spill = wrote ? (stalled - read) * spilled / written : 0;
+  return {.start = start,
+          .read = static_cast<float>(read),
+          .compute = static_cast<float>(compute),
+          .spill = static_cast<float>(spill),
+          .write = static_cast<float>(std::max(stalled - read - spill, 0.0)),
+          .stage = attempt.stage->work.id,
+          .index = attempt.task,
+          .executor = executor.span,
+          .slot = static_cast<std::int16_t>(slot - executor.first_slot),
+          .ended = how,
+          .speculative = attempt.speculative};
+}
+
+}  // namespace joinscope::sim

@@ -1,0 +1,67 @@
+#include "simulator/engine/policy.h"
+
+#include <fmt/format.h>
+
+#include "model/conf/cluster_keys.h"
+#include "model/conf/simulation_keys.h"
+
+namespace joinscope::sim {
+namespace {
+
+// The finalizer of SplitMix64.
+std::uint64_t scrambled(std::uint64_t x) {
+  x += 0x9e3779b97f4a7c15;
+  x = (x ^ (x >> 30)) * 0xbf58476d1ce4e5b9;
+  x = (x ^ (x >> 27)) * 0x94d049bb133111eb;
+  return x ^ (x >> 31);
+}
+
+double share_of(const Conf& conf, const ConfKey<double>& key) {
+  const double share = conf[key];
+  if (share > 1) raise(fmt::format("{} is {}, which is not a share", key.name, share), "write 0.05 for 5%");
+  return share;
+}
+
+}  // namespace
+
+double FaultPolicy::draw(Draw kind, int a, int b, int c) const {
+  std::uint64_t state = seed;
+  for (const int part : {static_cast<int>(kind), a, b, c}) state = scrambled(state + static_cast<std::uint64_t>(part));
+  return static_cast<double>(state >> 11) * 0x1p-53;
+}
+
+Policy policy_of(const Conf& conf, const ClusterLayout& layout, std::uint64_t seed) {
+  Policy policy{
+      .locality_wait = conf[keys::locality_wait],
+      .every_local_launch_resets = conf.version() < SparkVersion{3, 1},
+      .shuffle_service = conf[keys::shuffle_service],
+      .task_cpus = conf[keys::task_cpus],
+      .task_max_failures = 1,
+      .stage_max_attempts = conf[keys::stage_max_attempts],
+      .faults = {.seed = scrambled(seed) + scrambled(scrambled(conf[keys::fault_seed])),
+                 .straggler_share = share_of(conf, keys::straggler_share),
+                 .straggler_slowdown = conf[keys::straggler_slowdown],
+                 .failure_share = share_of(conf, keys::task_failure_share)},
+  };
+  // Local mode does not retry, speculate or change its one executor.
+  if (layout.local) return policy;
+
+  policy.data_on_hosts = conf[keys::data_on_hosts];
+  policy.task_max_failures = conf[keys::task_max_failures];
+  policy.faults.executor_lifetime = conf.find(keys::executor_lifetime);
+  policy.faults.executor_loss_at = conf.find(keys::executor_loss_at);
+  if (conf[keys::speculation]) {
+    policy.speculation = {.multiplier = conf[keys::speculation_multiplier],
+                          .quantile = conf[keys::speculation_quantile],
+                          .spares_efficient_tasks = conf.version() >= SparkVersion{3, 4}};
+  }
+  if (conf[keys::dynamic_allocation]) {
+    policy.allocation = {.least = allocation_bounds(conf).least,
+                         .ratio = conf[keys::allocation_ratio],
+                         .backlog_timeout = conf[keys::backlog_timeout],
+                         .idle_timeout = conf[keys::idle_timeout]};
+  }
+  return policy;
+}
+
+}  // namespace joinscope::sim

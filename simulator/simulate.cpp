@@ -1,1 +1,0 @@
-#include "simulator/simulate.h"

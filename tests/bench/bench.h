@@ -1,0 +1,24 @@
+#pragma once
+
+#include <functional>
+#include <string_view>
+
+// Each benchmark is one file that defines a `Benchmark`. It runs in a process of its own, so its peak memory is too.
+namespace joinscope::bench {
+
+struct Benchmark {
+  Benchmark(std::string_view name, std::string_view summary, void (*run)());
+};
+
+// The shortest of several runs, in seconds: on a shared machine, the one that was disturbed least.
+double best_seconds(int runs, const std::function<void()>& work);
+
+double peak_megabytes();
+
+void figure(std::string_view name, double value, std::string_view unit);
+
+// A figure with a bound. Breaking it makes the program exit with status 1.
+void at_most(std::string_view name, double value, double bound, std::string_view unit);
+void at_least(std::string_view name, double value, double bound, std::string_view unit);
+
+}  // namespace joinscope::bench

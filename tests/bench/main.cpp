@@ -1,0 +1,104 @@
+#include <fmt/format.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cstdio>
+#include <limits>
+#include <map>
+#include <vector>
+
+#include "model/core/diagnostic.h"
+#include "tests/bench/bench.h"
+
+namespace joinscope::bench {
+namespace {
+
+struct Registered {
+  std::string_view summary;
+  void (*run)() = nullptr;
+};
+
+std::map<std::string_view, Registered>& registry() {
+  static std::map<std::string_view, Registered> benchmarks;
+  return benchmarks;
+}
+
+bool bounds_hold = true;
+
+void print_figure(std::string_view name, double value, std::string_view unit, std::string_view remark) {
+  fmt::println("  {:<52} {:>10.4g} {:<10} {}", name, value, unit, remark);
+}
+
+void print_bounded(std::string_view name, double value, std::string_view unit, std::string_view bound, bool holds) {
+  print_figure(name, value, unit, fmt::format("{}: {}", bound, holds ? "ok" : "FAILED"));
+  bounds_hold = bounds_hold && holds;
+}
+
+bool passes_in_own_process(const Registered& benchmark) {
+  std::fflush(stdout);
+  const pid_t child = fork();
+  if (child == 0) {
+    const auto ran = caught(benchmark.run);
+    if (!ran) fmt::println("  {}", to_string(ran.error()));
+    figure("peak memory", peak_megabytes(), "MB");
+    std::fflush(stdout);
+    _exit(ran && bounds_hold ? 0 : 1);
+  }
+  int status = 0;
+  return child > 0 && waitpid(child, &status, 0) == child && status == 0;
+}
+
+}  // namespace
+
+Benchmark::Benchmark(std::string_view name, std::string_view summary, void (*run)()) {
+  registry()[name] = {summary, run};
+}
+
+double best_seconds(int runs, const std::function<void()>& work) {
+  double best = std::numeric_limits<double>::infinity();
+  for (int run = 0; run < runs; ++run) {
+    const auto start = std::chrono::steady_clock::now();
+    work();
+    best = std::min(best, std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+  }
+  return best;
+}
+
+double peak_megabytes() {
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  return static_cast<double>(usage.ru_maxrss) * 1024 / 1e6;
+}
+
+void figure(std::string_view name, double value, std::string_view unit) { print_figure(name, value, unit, ""); }
+
+void at_most(std::string_view name, double value, double bound, std::string_view unit) {
+  print_bounded(name, value, unit, fmt::format("at most {}", bound), value <= bound);
+}
+
+void at_least(std::string_view name, double value, double bound, std::string_view unit) {
+  print_bounded(name, value, unit, fmt::format("at least {}", bound), value >= bound);
+}
+
+}  // namespace joinscope::bench
+
+int main(int argc, char** argv) {
+  const auto& benchmarks = joinscope::bench::registry();
+  const std::vector<std::string_view> names(argv + 1, argv + argc);
+  for (const std::string_view name : names) {
+    if (benchmarks.contains(name)) continue;
+    fmt::println(stderr, "no benchmark is named \"{}\"; there are:", name);
+    for (const auto& [known, benchmark] : benchmarks) fmt::println(stderr, "  {:<12} {}", known, benchmark.summary);
+    return 2;
+  }
+  bool passed = true;
+  for (const auto& [name, benchmark] : benchmarks) {
+    if (!names.empty() && !std::ranges::contains(names, name)) continue;
+    fmt::println("{}: {}", name, benchmark.summary);
+    passed = joinscope::bench::passes_in_own_process(benchmark) && passed;
+  }
+  return passed ? 0 : 1;
+}
