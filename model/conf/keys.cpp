@@ -3,13 +3,16 @@
 #include <algorithm>
 #include <vector>
 
+#include "model/conf/simulation_keys.h"
+
 namespace joinscope {
 
 std::span<const ConfKeyGroup> conf_key_groups() {
   static constexpr auto groups = std::to_array<ConfKeyGroup>({{"Cluster", keys::cluster_keys},
                                                               {"Planner", keys::planner_keys},
                                                               {"Adaptive execution", keys::adaptive_keys},
-                                                              {"Limits, memory and shuffle", keys::runtime_keys}});
+                                                              {"Limits, memory and shuffle", keys::runtime_keys},
+                                                              {"Machines and faults", keys::simulation_keys}});
   return groups;
 }
 
