@@ -1,0 +1,286 @@
+#include "formats/scenario/read_table.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <set>
+
+#include "formats/scenario/read_keys.h"
+#include "formats/scenario/scalars.h"
+#include "model/core/text.h"
+#include "model/described/files.h"
+#include "model/described/keys.h"
+
+namespace joinscope::formats {
+namespace {
+
+constexpr std::size_t most_columns = 10'000;
+constexpr double most_buckets = 100'000;
+
+std::map<std::string, std::string> read_options(const JsonNode& node) {
+  std::map<std::string, std::string> options;
+  for (std::size_t at = 0; at < node.expect(JsonNode::Kind::object, R"({"header": "true"})").keys.size(); ++at) {
+    const JsonNode& value = node.items[at];
+    const bool is_bare = value.is(JsonNode::Kind::boolean) || value.is(JsonNode::Kind::number);
+    options[lower(node.keys[at].text)] = is_bare ? value.text : value.string(R"("true")");
+  }
+  return options;
+}
+
+std::vector<Field> read_fields(const JsonNode& columns) {
+  columns.expect(JsonNode::Kind::object, R"({"id": "bigint unique"})");
+  if (columns.keys.empty() || columns.keys.size() > most_columns) {
+    columns.reject(fmt::format("a table needs from 1 to {} columns", count_text(most_columns)),
+                   R"(write it like {"id": "bigint unique"})");
+  }
+  std::vector<Field> fields;
+  std::set<std::string> seen;
+  for (const JsonNode& name : columns.keys) {
+    if (!seen.insert(lower(name.text)).second)
+      name.reject(fmt::format("column {:?} is given twice", name.text), "Spark ignores letter case; rename one");
+    fields.push_back(read_field(name, columns.items[fields.size()]));
+  }
+  return fields;
+}
+
+void read_buckets(const JsonNode& node, Table& table) {
+  node.allow_only({"count", "by", "sorted"});
+  const JsonNode& count = node.at("count", "8");
+  const JsonNode& by = node.at("by", R"(["user_id"])");
+  const double buckets = read_count(count);
+  if (buckets < 1 || buckets > most_buckets)
+    count.reject(fmt::format("a table may have from 1 to {} buckets", count_text(most_buckets)), "write it like 8");
+  table.buckets = Buckets{.count = static_cast<int>(buckets),
+                          .sorted = node.find("sorted") == nullptr || node.find("sorted")->boolean()};
+  table.in_catalog = true;
+  if (!table.columns.empty()) {
+    table.buckets->by = read_column_names(
+        by, std::span(table.columns).first(table.columns.size() - static_cast<std::size_t>(table.partition_columns)));
+  } else {
+    for (const JsonNode& name : by.is(JsonNode::Kind::list) ? std::span(by.items) : std::span(&by, 1))
+      table.buckets->by.push_back(name.string(R"("user_id")"));
+  }
+}
+
+AnalyzedColumn read_analyzed_column(const JsonNode& node, const DataType& type) {
+  node.allow_only({"distinct", "nulls", "length", "min", "max"});
+  AnalyzedColumn column{.distinct = read_count(node.at("distinct", "20000")),
+                        .mean_length = static_cast<double>(default_size(type))};
+  if (const auto* nulls = node.find("nulls")) column.nulls = read_count(*nulls);
+  if (const auto* length = node.find("length")) column.mean_length = read_number(*length);
+  if (const auto* min = node.find("min")) column.min = read_value(*min, type);
+  if (const auto* max = node.find("max")) column.max = read_value(*max, type);
+  return column;
+}
+
+BelievedBytes read_believed_size(const JsonNode& node) {
+  return same_name(node.text, "unknown") ? BelievedBytes{BelievedBytes::most} : BelievedBytes::of(read_size(node));
+}
+
+// "unknown", "analyzed", a size, or an object.
+void read_belief(const JsonNode& node, Table& table) {
+  Belief& belief = table.belief;
+  if (node.is(JsonNode::Kind::object)) node.allow_only({"size", "rows", "columns", "analyzed"});
+  if (same_name(node.text, "analyzed")) {
+    belief.awaits_analysis = true;
+  } else if (!node.is(JsonNode::Kind::object)) {
+    belief.size = read_believed_size(node);
+  }
+  if (const auto* analyzed = node.find("analyzed")) belief.awaits_analysis = analyzed->boolean();
+  if (const auto* size = node.find("size")) belief.size = read_believed_size(*size);
+  if (const auto* rows = node.find("rows")) belief.rows = read_count(*rows);
+  if (const auto* columns = node.find("columns")) {
+    for (std::size_t at = 0; at < columns->expect(JsonNode::Kind::object, R"({"id": {"distinct": 100}})").keys.size();
+         ++at) {
+      const Field& field = table.columns[read_column_places(columns->keys[at], table.columns)[0]];
+      belief.columns[field.name] = read_analyzed_column(columns->items[at], field.type);
+    }
+  }
+  table.in_catalog |= belief.awaits_analysis;
+}
+
+DataFile read_file_entry(const JsonNode& node, const Table& table) {
+  node.allow_only({"size", "rows", "count", "row_groups", "partition", "bucket", "splittable"});
+  DataFile file{.size = DiskBytes::of(read_size(node.at("size", R"("128m")")))};
+  if (const auto* rows = node.find("rows")) file.rows = std::llround(read_count(*rows));
+  if (const auto* splittable = node.find("splittable")) file.splittable = splittable->boolean();
+  if (const auto* groups = node.find("row_groups")) {
+    for (const JsonNode& group : groups->list("[[1024, 5000]]")) {
+      if (group.list("[1024, 5000]").size() != 2) group.reject("expected a list of two", "write [midpoint, rows]");
+      file.row_groups.push_back({std::llround(read_size(group.items[0])), std::llround(read_count(group.items[1]))});
+    }
+  }
+  if (table.partition_columns > 0) {
+    file.partition_values = read_row(node.at("partition", "[value]"),
+                                     std::span(table.columns).last(static_cast<std::size_t>(table.partition_columns)));
+  }
+  if (table.buckets) {
+    const JsonNode& bucket = node.at("bucket", "0");
+    if (read_count(bucket) >= table.buckets->count)
+      bucket.reject("the table has no such bucket", "number buckets from 0");
+    file.bucket = static_cast<int>(read_count(bucket));
+  }
+  return file;
+}
+
+// Stretches listed files to the table's "rows" and "size", which one may have edited since they were measured.
+void fit_files(std::vector<DataFile>& files, double rows, std::optional<double> size) {
+  double listed_rows = 0;
+  double listed_size = 0;
+  for (const DataFile& file : files) {
+    listed_rows += static_cast<double>(file.rows);
+    listed_size += file.size.real();
+  }
+  if (listed_size == 0) return;
+  const auto stretch = [](std::int64_t& figure, double factor) {
+    figure = std::llround(static_cast<double>(figure) * factor);
+  };
+  const double size_factor = size.value_or(listed_size) / listed_size;
+  const double row_factor = listed_rows > 0 ? rows / listed_rows : 1;
+  for (DataFile& file : files) {
+    if (listed_rows == 0) file.rows = std::llround(rows * file.size.real() / listed_size);
+    stretch(file.size.count, size_factor);
+    stretch(file.rows, row_factor);
+    for (RowGroup& group : file.row_groups) {
+      stretch(group.midpoint, size_factor);
+      stretch(group.rows, row_factor);
+    }
+  }
+}
+
+std::vector<DataFile> read_file_list(const JsonNode& list, const Table& table) {
+  std::vector<DataFile> files;
+  double parts = 0;
+  for (const JsonNode& entry : list.items) {
+    const DataFile file = read_file_entry(entry, table);
+    const double count = entry.find("count") != nullptr ? read_count(*entry.find("count")) : 1;
+    parts += count * static_cast<double>(std::max(1UZ, file.row_groups.size() / 8));
+    if (parts > described::most_files)
+      entry.reject(fmt::format("a table may have at most {} files", count_text(described::most_files)), "list fewer");
+    files.insert(files.end(), static_cast<std::size_t>(count), file);
+  }
+  return files;
+}
+
+std::vector<DataFile> read_files(const JsonNode& node, const Table& table, const TableStatistics& statistics) {
+  const JsonNode* files = node.find("files");
+  const std::optional<double> size =
+      node.find("size") != nullptr ? std::optional(read_size(*node.find("size"))) : std::nullopt;
+  std::vector<DataFile> found;
+  if (files != nullptr && files->is(JsonNode::Kind::list)) {
+    found = read_file_list(*files, table);
+    fit_files(found, statistics.rows, size);
+  } else {
+    const DiskBytes bytes = size ? DiskBytes::of(*size) : described::estimated_size(table, statistics);
+    found = node.check(described::lay_out_files(table, statistics, bytes,
+                                                files != nullptr ? std::optional(read_count(*files)) : std::nullopt));
+  }
+  if (found.empty() && statistics.rows > 0)
+    node.reject("the table has rows but no files", R"(give "files" as a count)");
+  if (const auto* splittable = node.find("splittable")) {
+    for (DataFile& file : found) file.splittable = splittable->boolean();
+  }
+  return found;
+}
+
+// For each column of the table, its place as written: partition columns go last, as in Spark.
+std::vector<std::size_t> column_order(std::size_t columns, const std::vector<std::size_t>& partitions) {
+  std::vector<std::size_t> order;
+  for (std::size_t at = 0; at < columns; ++at) {
+    if (!std::ranges::contains(partitions, at)) order.push_back(at);
+  }
+  order.append_range(partitions);
+  return order;
+}
+
+TableStatistics read_described_table(const JsonNode& node, Table& table) {
+  if (node.find("rows") == nullptr && node.find("columns") == nullptr) {
+    node.reject(fmt::format("table {:?} has neither a path nor statistics", table.name),
+                R"(add "path", or "rows" and "columns")");
+  }
+  TableStatistics statistics{.rows = read_count(node.at("rows", R"("200M")"))};
+  if (const auto* measured = node.find("measured")) statistics.measured = measured->boolean();
+  const JsonNode& columns = node.at("columns", R"({"id": "bigint unique"})");
+  const std::vector<Field> written = read_fields(columns);
+  std::vector<std::size_t> partitions;
+  if (const auto* by = node.find("partitioned_by")) partitions = read_column_places(*by, written);
+  table.partition_columns = static_cast<int>(partitions.size());
+  for (const std::size_t at : column_order(written.size(), partitions)) {
+    table.columns.push_back(written[at]);
+    statistics.keys.push_back(
+        read_column(columns.items[at], written[at], statistics.rows, std::ranges::contains(partitions, at)));
+  }
+  if (const auto* keys = node.find("keys")) {
+    for (const JsonNode& group : keys->list(R"([{"columns": ["a", "b"], "unique": true}])"))
+      statistics.keys.push_back(read_group(group, table, statistics));
+  }
+  if (const auto* sample = node.find("sample")) {
+    for (const JsonNode& row : sample->list("[[1, \"a\"]]")) statistics.sample.push_back(read_row(row, table.columns));
+  }
+  if (const auto* buckets = node.find("buckets")) read_buckets(*buckets, table);
+  table.files = read_files(node, table, statistics);
+  return statistics;
+}
+
+void check_bucket_files(const JsonNode& buckets, Table& table) {
+  for (DataFile& file : table.files) {
+    if (!table.buckets) {
+      file.bucket = -1;
+    } else if (file.bucket < 0 || file.bucket >= table.buckets->count) {
+      buckets.reject(fmt::format("{:?} is not a file of one of {}", file.path, plural(table.buckets->count, "bucket")),
+                     R"(Spark ends such a name with the bucket's number, as in _00003; correct or remove "buckets")");
+    }
+  }
+}
+
+void read_table_on_disk(const JsonNode& node, Table& table, const TableOpener& open) {
+  for (const std::string_view key :
+       {"rows", "size", "files", "keys", "sample", "partitioned_by", "splittable", "measured"}) {
+    if (const auto* clash = node.find(key))
+      clash->reject(fmt::format("a table given by path takes no {:?}", key),
+                    R"(remove it or "path"; "believed" sets what the planner sees)");
+  }
+  const JsonNode& path = *node.find("path");
+  table.path = path.string(R"("data/orders")");
+  if (table.path.empty()) path.reject("the path is empty", "name a file or a folder");
+  if (const auto* columns = node.find("columns")) {
+    for (const JsonNode& column : columns->items)
+      column.expect(JsonNode::Kind::string, R"("bigint": a table given by path takes only types)");
+    table.columns = read_fields(*columns);
+  }
+  if (open) table = path.check(open(std::move(table)));
+  const JsonNode* buckets = node.find("buckets");
+  if (buckets != nullptr) read_buckets(*buckets, table);
+  check_bucket_files(buckets != nullptr ? *buckets : node, table);
+}
+
+}  // namespace
+
+std::span<const std::string> file_format_names() {
+  static const std::vector<std::string> names{"parquet", "orc", "csv", "json", "other"};
+  return names;
+}
+
+TableEntry read_table(const std::string& name, const JsonNode& node, const TableOpener& open) {
+  node.allow_only({"path", "format", "options", "rows", "size", "files", "splittable", "columns", "keys",
+                   "partitioned_by", "buckets", "catalog", "cached", "believed", "measured", "sample"});
+  TableEntry entry{.table = {.name = name}};
+  Table& table = entry.table;
+  if (const auto* format = node.find("format"))
+    table.format = static_cast<FileFormat>(format->one_of(file_format_names(), "format"));
+  if (const auto* options = node.find("options")) table.options = read_options(*options);
+  if (const auto* catalog = node.find("catalog")) table.in_catalog = catalog->boolean();
+  if (const auto* cached = node.find("cached")) table.cached = cached->boolean();
+  if (node.find("path") != nullptr) {
+    read_table_on_disk(node, table, open);
+  } else {
+    entry.statistics = read_described_table(node, table);
+  }
+  if (const auto* believed = node.find("believed")) read_belief(*believed, table);
+  if (entry.statistics && table.belief.awaits_analysis) table.belief = described::analyzed(table, *entry.statistics);
+  return entry;
+}
+
+}  // namespace joinscope::formats

@@ -1,0 +1,240 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <ranges>
+
+#include "formats/scenario/read_table.h"
+#include "formats/scenario/scalars.h"
+#include "formats/scenario/scenario.h"
+#include "model/conf/keys.h"
+#include "model/conf/secrets.h"
+
+namespace joinscope::formats {
+namespace {
+
+// The members of an object or the items of a list, each already JSON.
+class JsonParts {
+ public:
+  void add(std::string item) { parts_.push_back(std::move(item)); }
+  void add(std::string_view key, std::string_view json) { add(fmt::format("{}: {}", json_string(key), json)); }
+  void add(std::string_view key, double number) { add(key, fmt::to_string(number)); }
+  bool empty() const { return parts_.empty(); }
+
+  std::string object() const { return fmt::format("{{{}}}", fmt::join(parts_, ", ")); }
+  std::string list() const { return fmt::format("[{}]", fmt::join(parts_, ",")); }
+
+  // One part a line, for a value that stands `depth` levels in.
+  std::string lines(std::string_view brackets, std::size_t depth) const {
+    if (empty()) return std::string(brackets);
+    const std::string indent(2 * depth, ' ');
+    return fmt::format("{}\n{}  {}\n{}{}", brackets[0], indent, fmt::join(parts_, ",\n  " + indent), indent,
+                       brackets[1]);
+  }
+
+ private:
+  std::vector<std::string> parts_;
+};
+
+template <class Items, class Spell>
+std::string json_list(const Items& items, Spell spell) {
+  JsonParts parts;
+  for (const auto& item : items) parts.add(spell(item));
+  return parts.list();
+}
+
+std::string names_json(const std::vector<std::string>& names) { return json_list(names, json_string); }
+
+std::string settings_json(const std::ranges::range auto& settings, std::size_t depth) {
+  JsonParts parts;
+  for (const auto& [key, value] : settings) {
+    parts.add(key, json_string(find_conf_key(key) == nullptr && is_secret(key, value) ? redacted_value : value));
+  }
+  return parts.lines("{}", depth);
+}
+
+std::string type_json(const Field& field) {
+  return json_string(to_string(field.type) + (field.nullable ? "" : " not null"));
+}
+
+void add_distribution(JsonParts& parts, const KeyStatistics& key, std::span<const Field> fields) {
+  if (key.null_share > 0) parts.add("nulls", key.null_share);
+  parts.add("tail", json_list(key.tail,
+                              [](const TailBand& band) { return fmt::format("[{},{}]", band.distinct, band.share); }));
+  if (!key.runs.empty()) {
+    parts.add("runs", json_list(key.runs, [](const KeyStatistics::Run& run) {
+                return fmt::format("[{},{}]", run.rows, run.distinct);
+              }));
+  }
+  if (key.hot.empty()) return;
+  parts.add("hot", json_list(key.hot, [&](const HotKey& hot) {
+              return fmt::format(
+                  "[{},{}]", fields.size() == 1 ? value_json(hot.key[0], fields[0].type) : row_json(hot.key, fields),
+                  hot.share);
+            }));
+}
+
+std::string column_json(const Field& field, const KeyStatistics& column) {
+  JsonParts parts;
+  parts.add("type", type_json(field));
+  if (!column.min.is_null()) parts.add("min", value_json(column.min, field.type));
+  if (!column.max.is_null()) parts.add("max", value_json(column.max, field.type));
+  if (column.mean_length > 0) parts.add("length", column.mean_length);
+  if (column.mean_padded_length > 0) parts.add("padded_length", column.mean_padded_length);
+  if (column.step) parts.add("step", *column.step);
+  add_distribution(parts, column, {&field, 1});
+  if (!column.quantiles.empty()) parts.add("quantiles", row_json(column.quantiles, {&field, 1}));
+  return parts.object();
+}
+
+JsonParts file_json(const Table& table, const DataFile& file) {
+  JsonParts parts;
+  parts.add("size", fmt::to_string(file.size.count));
+  parts.add("rows", fmt::to_string(file.rows));
+  if (table.partition_columns > 0)
+    parts.add("partition", row_json(file.partition_values,
+                                    std::span(table.columns).last(static_cast<std::size_t>(table.partition_columns))));
+  if (file.bucket >= 0) parts.add("bucket", fmt::to_string(file.bucket));
+  if (!file.splittable) parts.add("splittable", "false");
+  if (!file.row_groups.empty()) {
+    parts.add("row_groups", json_list(file.row_groups, [](const RowGroup& group) {
+                return fmt::format("[{},{}]", group.midpoint, group.rows);
+              }));
+  }
+  return parts;
+}
+
+// Neighbours that are alike share one entry.
+std::string files_json(const Table& table) {
+  JsonParts entries;
+  for (std::size_t first = 0, end = 1; first < table.files.size(); first = end++) {
+    JsonParts parts = file_json(table, table.files[first]);
+    const std::string entry = parts.object();
+    while (end < table.files.size() && file_json(table, table.files[end]).object() == entry) ++end;
+    if (end - first > 1) parts.add("count", fmt::to_string(end - first));
+    entries.add(parts.object());
+  }
+  return entries.lines("[]", 3);
+}
+
+JsonParts belief_json(const Table& table) {
+  const Belief& belief = table.belief;
+  JsonParts parts;
+  if (belief.awaits_analysis) parts.add("analyzed", "true");
+  if (belief.size)
+    parts.add("size", belief.size->real() > 0x1p60 ? R"("unknown")" : fmt::to_string(belief.size->count));
+  if (belief.rows) parts.add("rows", *belief.rows);
+  JsonParts columns;
+  for (const Field& field : table.columns) {
+    const auto found = belief.columns.find(field.name);
+    if (found == belief.columns.end()) continue;
+    const AnalyzedColumn& column = found->second;
+    columns.add(field.name,
+                fmt::format(R"({{"distinct": {:.0f}, "nulls": {:.0f}, "length": {}, "min": {}, "max": {}}})",
+                            column.distinct, column.nulls, column.mean_length, value_json(column.min, field.type),
+                            value_json(column.max, field.type)));
+  }
+  if (!columns.empty()) parts.add("columns", columns.object());
+  return parts;
+}
+
+void add_statistics(JsonParts& parts, const Table& table, const TableStatistics& statistics) {
+  DiskBytes size;
+  for (const DataFile& file : table.files) size += file.size;
+  if (statistics.measured) parts.add("measured", "true");
+  parts.add("rows", fmt::format("{:.0f}", statistics.rows));
+  parts.add("size", fmt::to_string(size.count));
+  if (table.partition_columns > 0) {
+    parts.add("partitioned_by",
+              json_list(std::span(table.columns).last(static_cast<std::size_t>(table.partition_columns)),
+                        [](const Field& field) { return json_string(field.name); }));
+  }
+  JsonParts columns;
+  for (std::size_t at = 0; at < table.columns.size(); ++at) {
+    const Field& field = table.columns[at];
+    columns.add(field.name, at < statistics.keys.size() ? column_json(field, statistics.keys[at]) : type_json(field));
+  }
+  parts.add("columns", columns.lines("{}", 3));
+  JsonParts groups;
+  for (const KeyStatistics& key : statistics.keys | std::views::drop(table.columns.size())) {
+    JsonParts group;
+    group.add("columns", names_json(key.columns));
+    add_distribution(group, key, fields_named(table.columns, key.columns));
+    groups.add(group.object());
+  }
+  if (!groups.empty()) parts.add("keys", groups.lines("[]", 3));
+  parts.add("files", files_json(table));
+  JsonParts sample;
+  for (const Row& row : statistics.sample) sample.add(row_json(row, table.columns));
+  if (!sample.empty()) parts.add("sample", sample.lines("[]", 3));
+}
+
+std::string table_json(const Table& table, const Statistics& statistics) {
+  const auto known = statistics.tables.find(table.name);
+  JsonParts parts;
+  if (known == statistics.tables.end()) parts.add("path", json_string(table.path));
+  if (table.format != FileFormat::parquet)
+    parts.add("format", json_string(file_format_names()[static_cast<std::size_t>(table.format)]));
+  if (!table.options.empty()) parts.add("options", settings_json(table.options, 3));
+  if (const auto& buckets = table.buckets) {
+    parts.add("buckets", fmt::format(R"({{"count": {}, "by": {}, "sorted": {}}})", buckets->count,
+                                     names_json(buckets->by), buckets->sorted));
+  }
+  if (table.in_catalog && !table.buckets) parts.add("catalog", "true");
+  if (table.cached) parts.add("cached", "true");
+  if (const JsonParts belief = belief_json(table); !belief.empty()) parts.add("believed", belief.object());
+  if (known != statistics.tables.end()) {
+    add_statistics(parts, table, known->second);
+  } else if (!table.columns.empty() && table.format != FileFormat::parquet) {
+    JsonParts columns;
+    for (const Field& field : table.columns) columns.add(field.name, type_json(field));
+    parts.add("columns", columns.object());
+  }
+  return parts.lines("{}", 2);
+}
+
+std::string overlap_end_json(const KeyOverlap::End& end) {
+  JsonParts parts;
+  parts.add("table", json_string(end.table));
+  parts.add("columns", names_json(end.columns));
+  parts.add("matched", end.matched_share);
+  if (!end.hot_matches.empty()) parts.add("hot_matches", fmt::format("[{}]", fmt::join(end.hot_matches, ",")));
+  return parts.object();
+}
+
+std::string overlap_json(const KeyOverlap& overlap) {
+  JsonParts parts;
+  parts.add("shared", fmt::format("{:.0f}", overlap.shared_keys));
+  if (overlap.joined_rows) parts.add("joined_rows", *overlap.joined_rows);
+  parts.add("left", overlap_end_json(overlap.left));
+  parts.add("right", overlap_end_json(overlap.right));
+  return parts.object();
+}
+
+std::string sql_json(const std::string& sql) {
+  if (!sql.contains('\n')) return json_string(sql);
+  JsonParts lines;
+  for (const auto line : std::views::split(sql, '\n')) lines.add(json_string(std::string_view(line)));
+  return lines.lines("[]", 1);
+}
+
+}  // namespace
+
+std::string write_scenario(const Scenario& scenario) {
+  JsonParts root;
+  root.add("version", scenario_version);
+  if (!scenario.title.empty()) root.add("title", json_string(scenario.title));
+  if (!scenario.about.empty()) root.add("about", json_string(scenario.about));
+  root.add("spark", json_string(to_string(scenario.conf.version())));
+  root.add("conf", settings_json(scenario.conf.settings(), 1));
+  root.add("sql", sql_json(scenario.sql.text));
+  JsonParts tables;
+  for (const TablePtr& table : scenario.tables) tables.add(table->name, table_json(*table, scenario.statistics));
+  root.add("tables", tables.lines("{}", 1));
+  JsonParts overlaps;
+  for (const KeyOverlap& overlap : scenario.statistics.overlaps) overlaps.add(overlap_json(overlap));
+  if (!overlaps.empty()) root.add("overlaps", overlaps.lines("[]", 1));
+  return root.lines("{}", 0) + '\n';
+}
+
+}  // namespace joinscope::formats

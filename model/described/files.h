@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "model/core/diagnostic.h"
+#include "model/tables/statistics.h"
+#include "model/tables/table.h"
+
+namespace joinscope::described {
+
+inline constexpr double most_files = 2'000'000;
+
+// What the rows would take on disk in the table's format.
+DiskBytes estimated_size(const Table& table, const TableStatistics& statistics);
+
+// Files for each partition and bucket, sized by its share of the rows. With no count, they are about 128 MiB.
+Expected<std::vector<DataFile>> lay_out_files(const Table& table, const TableStatistics& statistics, DiskBytes size,
+                                              std::optional<double> count);
+
+}  // namespace joinscope::described
