@@ -26,6 +26,12 @@ const MetricTotal* find_metric(const ApplicationLog& log, const LoggedNode& node
   return total == log.metrics.end() ? &untouched : &total->second;
 }
 
+std::int64_t missing_tasks(const LoggedStage& stage) {
+  // A retry can complete on output that the attempt before it delivered late.
+  if (!stage.completed || !stage.failure.empty() || stage.attempt > 0) return 0;
+  return std::max<std::int64_t>(0, stage.task_count - std::ranges::count_if(stage.tasks, &LoggedTask::succeeded));
+}
+
 int peak_executors(const ApplicationLog& log) {
   std::vector<std::pair<double, int>> changes;
   for (const LoggedExecutor& executor : log.executors) {

@@ -88,6 +88,7 @@ struct LoggedStage {
   std::string task_failure;         // the error of the first task that failed
   std::vector<std::string> scopes;  // the operators that made its RDDs: "Exchange", "WholeStageCodegen (1)"
   std::vector<LoggedTask> tasks;    // in the order in which they ended
+  std::vector<LoggedTask> unfinished;  // still running where the log stops; `finish` is its last event
 };
 
 struct LoggedJob {
@@ -130,17 +131,24 @@ struct LoggedQuery {
   const LoggedNode& final_plan() const { return adapted_plan ? *adapted_plan : initial_plan; }
 };
 
+struct TaskValue {
+  std::int32_t index = 0;
+  float value = 0;
+};
+
 // What the successful tasks of one stage, over all its attempts, added to a SQL metric.
 struct StageMetric {
   int stage = 0;
   std::int64_t total = 0;
   std::int64_t most = 0;       // from one task
   std::int32_t most_task = 0;  // that task's index
+  std::vector<TaskValue> by_task;  // zeros left out; kept only for output rows and for shuffle records and bytes read
 };
 
 struct MetricTotal {
   std::int64_t total = 0;           // from tasks and the driver
   std::vector<StageMetric> stages;  // by ascending id; empty if only the driver set it
+  std::vector<std::int64_t> parts;  // where the driver set several values at once: "partition data size"
 };
 
 struct LoadReport {
@@ -179,6 +187,9 @@ const LoggedQuery* find_query(const ApplicationLog& log, std::int64_t id);
 
 // Null if the node has no such metric. One that nothing updated has a total of 0.
 const MetricTotal* find_metric(const ApplicationLog& log, const LoggedNode& node, std::string_view name);
+
+// How many tasks of a stage that completed have no successful end in the log.
+std::int64_t missing_tasks(const LoggedStage& stage);
 
 // The most executors that were alive at once.
 int peak_executors(const ApplicationLog& log);

@@ -1,0 +1,29 @@
+#include "app/inspect/load_log.h"
+
+#include <fstream>
+#include <string>
+
+#include "formats/eventlog/event_log.h"
+#include "model/core/text.h"
+
+namespace joinscope::app {
+
+bool looks_like_scenario(const std::filesystem::path& input) {
+  // A pipe can be read only once, so it is taken for a log unless its name says otherwise.
+  const bool named_json = same_name(input.extension().string(), ".json");
+  std::error_code error;
+  if (!std::filesystem::is_regular_file(input, error)) return named_json && !std::filesystem::is_directory(input, error);
+  std::string head(4096, '\0');
+  std::ifstream file(input, std::ios::binary);
+  file.read(head.data(), std::ssize(head));
+  head.resize(static_cast<std::size_t>(file.gcount()));
+  if (head.contains("\"Event\":") || head.contains("\"SparkListener")) return false;
+  const std::size_t first = head.find_first_not_of(" \t\r\n\xef\xbb\xbf");
+  return named_json || (first != std::string::npos && head[first] == '{');
+}
+
+Expected<std::shared_ptr<const ApplicationLog>> load_log(const std::filesystem::path& path, const Job& job) {
+  return formats::read_event_log(path, job).transform([](ApplicationLog log) { return std::make_shared<const ApplicationLog>(std::move(log)); });
+}
+
+}  // namespace joinscope::app

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <simdjson.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+// Any field of an event can be missing or of another type, so these give a neutral value instead of failing.
+namespace joinscope::formats::events {
+
+using Element = simdjson::dom::element;
+using Field = simdjson::simdjson_result<Element>;
+
+// Far above any real count or time, and low enough that sums of them cannot overflow in practice.
+inline constexpr std::int64_t largest_count = std::int64_t{1} << 53;
+
+inline std::string_view text_of(Field field) {
+  std::string_view text;
+  return field.get(text) == simdjson::SUCCESS ? text : std::string_view{};
+}
+
+// SQL metrics and properties hold their numbers in strings.
+inline std::optional<std::int64_t> integer_of(Field field) {
+  std::int64_t value = 0;
+  if (field.get(value) == simdjson::SUCCESS) return value;
+  const std::string_view text = text_of(field);
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  return error == std::errc{} && end == text.data() + text.size() ? std::optional(value) : std::nullopt;
+}
+
+inline std::int64_t count_of(Field field) { return std::clamp<std::int64_t>(integer_of(field).value_or(0), 0, largest_count); }
+inline int id_of(Field field) { return static_cast<int>(std::min<std::int64_t>(count_of(field), 1'000'000'000)); }
+
+template <class Visit>
+void for_each_item(Field field, Visit visit) {
+  simdjson::dom::array items;
+  if (field.get(items) != simdjson::SUCCESS) return;
+  for (Element item : items) visit(Field(std::move(item)));
+}
+
+template <class Visit>
+void for_each_member(Field field, Visit visit) {
+  simdjson::dom::object members;
+  if (field.get(members) != simdjson::SUCCESS) return;
+  for (auto [key, value] : members) visit(key, Field(std::move(value)));
+}
+
+}  // namespace joinscope::formats::events

@@ -1,0 +1,229 @@
+#include "formats/eventlog/line_batch.h"
+
+#include <cstring>
+
+#include "formats/eventlog/json_fields.h"
+
+namespace joinscope::formats::events {
+namespace {
+
+static_assert(LineBatch::padding >= simdjson::SIMDJSON_PADDING);
+
+constexpr std::size_t longest_task_failure = 2000;
+
+void add_update(std::vector<MetricUpdate>& updates, std::int64_t accumulator, std::string_view name, std::int64_t value) {
+  if (value <= 0 || name.starts_with("internal.")) return;
+  const bool by_task = name == "number of output rows" || name == "records read" || name == "local bytes read" ||
+                       name == "remote bytes read";
+  updates.push_back({accumulator, std::min(value, largest_count), by_task});
+}
+
+// Walks text in the exact layout that Spark writes.
+struct LayoutCursor {
+  const char* at;
+  const char* end;
+
+  template <std::size_t N>
+  bool skip(const char (&literal)[N]) {  // NOLINT(*-avoid-c-arrays): the length must be a constant for speed
+    if (static_cast<std::size_t>(end - at) < N - 1 || std::memcmp(at, literal, N - 1) != 0) return false;
+    at += N - 1;
+    return true;
+  }
+  bool skip_to(char wanted) {
+    const void* found = std::memchr(at, wanted, static_cast<std::size_t>(end - at));
+    if (found != nullptr) at = static_cast<const char*>(found);
+    return found != nullptr;
+  }
+  bool integer(std::int64_t& value) {
+    const auto [next, error] = std::from_chars(at, end, value);
+    at = next;
+    return error == std::errc{};
+  }
+};
+
+// One accumulable whose update is a whole number, and the comma after it.
+bool take_accumulable(LayoutCursor& cursor, std::vector<MetricUpdate>& updates) {
+  LayoutCursor ahead = cursor;
+  std::int64_t accumulator = 0;
+  std::int64_t value = 0;
+  if (!ahead.skip("{\"ID\":") || !ahead.integer(accumulator) || !ahead.skip(",\"Name\":\"")) return false;
+  const char* const name = ahead.at;
+  if (!ahead.skip_to('"')) return false;
+  const std::string_view name_text(name, ahead.at);
+  if (!ahead.skip("\",\"Update\":")) return false;
+  const bool quoted = ahead.skip("\"");
+  if (!ahead.integer(value) || (quoted && !ahead.skip("\"")) || !ahead.skip(",") || !ahead.skip_to('}')) return false;
+  if (!ahead.skip("},") && !ahead.skip("}")) return false;
+  add_update(updates, accumulator, name_text, value);
+  cursor = ahead;
+  return true;
+}
+
+// Three quarters of a task's end is its list of accumulables. This takes the plain ones without a JSON parser, and
+// closes the gap by moving the line's head up, so that the parser sees only what is left.
+std::span<char> take_accumulables(std::span<char> line, std::vector<MetricUpdate>& updates) {
+  constexpr std::string_view opening = "\"Accumulables\":[";
+  const void* found = ::memmem(line.data(), line.size(), opening.data(), opening.size());
+  if (found == nullptr) return line;
+  const char* const first = static_cast<const char*>(found) + opening.size();
+  LayoutCursor cursor{first, line.data() + line.size()};
+  while (take_accumulable(cursor, updates)) {
+  }
+  // The executor's peak memory figures, which nothing here uses, come next.
+  LayoutCursor ahead = cursor;
+  const bool skips_peaks = ahead.skip("]},\"Task Executor Metrics\":{") && ahead.skip_to('}') && ahead.skip("},\"Task Metrics\"");
+  if (skips_peaks) {
+    cursor.at = ahead.at - std::string_view("]},\"Task Metrics\"").size();
+    line[static_cast<std::size_t>(cursor.at - line.data())] = ']';
+  }
+  const auto taken = static_cast<std::size_t>(cursor.at - first);
+  std::memmove(line.data() + taken, line.data(), static_cast<std::size_t>(first - line.data()));
+  return line.subspan(taken);
+}
+
+float seconds_from_millis(Field field) { return static_cast<float>(static_cast<double>(count_of(field)) * 1e-3); }
+float seconds_from_nanos(Field field) { return static_cast<float>(static_cast<double>(count_of(field)) * 1e-9); }
+
+void read_shuffle_input(Field metrics, LoggedTask& task) {
+  for_each_member(metrics, [&](std::string_view key, Field value) {
+    if (key == "Remote Blocks Fetched" || key == "Local Blocks Fetched") task.shuffle_blocks = std::min(task.shuffle_blocks, 1'000'000'000) + id_of(value);
+    else if (key == "Fetch Wait Time") task.fetch_wait_seconds = seconds_from_millis(value);
+    else if (key == "Remote Bytes Read") task.shuffle_remote_bytes = count_of(value);
+    else if (key == "Local Bytes Read") task.shuffle_read_bytes = count_of(value);
+    else if (key == "Total Records Read") task.shuffle_read_records = count_of(value);
+  });
+  task.shuffle_read_bytes += task.shuffle_remote_bytes;
+}
+
+void read_task_metrics(Field metrics, LoggedTask& task) {
+  for_each_member(metrics, [&](std::string_view key, Field value) {
+    task.has_metrics = true;
+    if (key == "Executor Deserialize Time") task.deserialize_seconds = seconds_from_millis(value);
+    else if (key == "Executor Deserialize CPU Time") task.deserialize_cpu_seconds = seconds_from_nanos(value);
+    else if (key == "Executor Run Time") task.run_seconds = seconds_from_millis(value);
+    else if (key == "Executor CPU Time") task.cpu_seconds = seconds_from_nanos(value);
+    else if (key == "Peak Execution Memory") task.peak_memory_bytes = count_of(value);
+    else if (key == "Result Size") task.result_bytes = count_of(value);
+    else if (key == "JVM GC Time") task.gc_seconds = seconds_from_millis(value);
+    else if (key == "Result Serialization Time") task.result_seconds += seconds_from_millis(value);
+    else if (key == "Memory Bytes Spilled") task.memory_spill_bytes = count_of(value);
+    else if (key == "Disk Bytes Spilled") task.disk_spill_bytes = count_of(value);
+    else if (key == "Shuffle Read Metrics") read_shuffle_input(value, task);
+    else if (key == "Shuffle Write Metrics") {
+      task.shuffle_write_bytes = count_of(value["Shuffle Bytes Written"]);
+      task.shuffle_write_seconds = seconds_from_nanos(value["Shuffle Write Time"]);
+      task.shuffle_write_records = count_of(value["Shuffle Records Written"]);
+    } else if (key == "Input Metrics") {
+      task.input_bytes = count_of(value["Bytes Read"]);
+      task.input_records = count_of(value["Records Read"]);
+    } else if (key == "Output Metrics") {
+      task.output_bytes = count_of(value["Bytes Written"]);
+      task.output_records = count_of(value["Records Written"]);
+    }
+  });
+}
+
+Locality locality_named(std::string_view name) {
+  if (name == "PROCESS_LOCAL") return Locality::process;
+  if (name == "NODE_LOCAL") return Locality::node;
+  if (name == "RACK_LOCAL") return Locality::rack;
+  return name == "NO_PREF" ? Locality::no_preference : Locality::any;
+}
+
+void read_task_info(Field info, TaskEvent& event, std::vector<MetricUpdate>& updates) {
+  LoggedTask& task = event.task;
+  double getting_result = 0;
+  for_each_member(info, [&](std::string_view key, Field value) {
+    if (key == "Task ID") event.id = count_of(value);
+    else if (key == "Index") task.index = id_of(value);
+    else if (key == "Attempt") task.attempt = id_of(value);
+    else if (key == "Launch Time") task.launch = static_cast<double>(count_of(value));
+    else if (key == "Finish Time") task.finish = static_cast<double>(count_of(value));
+    else if (key == "Getting Result Time") getting_result = static_cast<double>(count_of(value));
+    else if (key == "Executor ID") event.executor = text_of(value);
+    else if (key == "Host") event.host = text_of(value);
+    else if (key == "Locality") task.locality = locality_named(text_of(value));
+    else if (key == "Speculative") task.speculative = value.is_bool() && value.get_bool().value_unsafe();
+    else if (key == "Accumulables") {
+      for_each_item(value, [&](Field item) {
+        add_update(updates, count_of(item["ID"]), text_of(item["Name"]), count_of(item["Update"]));
+      });
+    }
+  });
+  task.finish = std::max(task.finish, task.launch);
+  if (getting_result > 0) task.result_seconds += static_cast<float>(std::max(0.0, task.finish - getting_result) * 1e-3);
+}
+
+void read_end_reason(Field reason, TaskEvent& event) {
+  const std::string_view name = text_of(reason["Reason"]);
+  TaskEnd& end = event.task.end;
+  if (name == "Success") end = TaskEnd::success;
+  else if (name == "ExceptionFailure") end = TaskEnd::exception;
+  else if (name == "FetchFailed") end = TaskEnd::fetch_failed;
+  else if (name == "ExecutorLostFailure") end = TaskEnd::executor_lost;
+  else if (name == "TaskKilled" || name == "TaskCommitDenied") end = TaskEnd::killed;
+  else if (name == "Resubmitted") end = TaskEnd::resubmitted;
+  else end = TaskEnd::other;
+  if (end == TaskEnd::success || end == TaskEnd::killed || end == TaskEnd::resubmitted) return;
+  event.failure = end == TaskEnd::exception ? text_of(reason["Class Name"]) : name;
+  for (const char* key : {"Description", "Loss Reason", "Message"}) {
+    const std::string_view text = text_of(reason[key]);
+    // Whole lines only: half of a secret would no longer be recognized.
+    if (!text.empty()) event.failure.append(": ").append(text.substr(0, text.find('\n', longest_task_failure)));
+  }
+}
+
+enum class LineKind : std::uint8_t { task_start, task_end, other };
+
+LineKind kind_of(std::string_view line) {
+  if (line.starts_with(R"({"Event":"SparkListenerTaskEnd")")) return LineKind::task_end;
+  if (line.starts_with(R"({"Event":"SparkListenerTaskStart")")) return LineKind::task_start;
+  if (line.starts_with(R"({"Event":")")) return LineKind::other;
+  // Another tool rewrote the log, with spaces or with its keys in another order.
+  if (line.contains(R"("SparkListenerTaskEnd")")) return LineKind::task_end;
+  return line.contains(R"("SparkListenerTaskStart")") ? LineKind::task_start : LineKind::other;
+}
+
+bool decode_task(std::span<char> line, bool ended, LineBatch& batch) {
+  thread_local simdjson::dom::parser parser;
+  TaskEvent event{.ended = ended, .first_update = batch.updates.size()};
+  event.task.end = TaskEnd::other;
+  if (ended) line = take_accumulables(line, batch.updates);
+  for_each_member(parser.parse(line.data(), line.size(), false), [&](std::string_view key, Field value) {
+    if (key == "Stage ID") event.stage = id_of(value);
+    else if (key == "Stage Attempt ID") event.stage_attempt = id_of(value);
+    else if (key == "Task End Reason") read_end_reason(value, event);
+    else if (key == "Task Info") read_task_info(value, event, batch.updates);
+    else if (key == "Task Metrics") read_task_metrics(value, event.task);
+  });
+  if (event.task.launch == 0) return false;
+  event.end_update = batch.updates.size();
+  batch.tasks.push_back(std::move(event));
+  return true;
+}
+
+}  // namespace
+
+void decode_tasks(LineBatch& batch) {
+  batch.line_count = 0;
+  batch.lines.clear();
+  batch.tasks.clear();
+  batch.updates.clear();
+  char* const end = batch.buffer.data() + batch.size;
+  for (char* at = batch.buffer.data(); at < end; ++at) {
+    if (*at == '\n') ++batch.line_count;
+    if (*at == '\n' || *at == '\r' || *at == ' ' || *at == '\t') continue;
+    char* const found = static_cast<char*>(std::memchr(at, '\n', static_cast<std::size_t>(end - at)));
+    std::span<char> text(at, found != nullptr ? found : end);
+    at = text.data() + text.size();
+    if (std::string_view(text).starts_with("\xef\xbb\xbf")) text = text.subspan(3);
+
+    EventLine line{.number = ++batch.line_count, .cut = found == nullptr};
+    const LineKind kind = kind_of(std::string_view(text));
+    if (kind == LineKind::other) line.text = std::string_view(text);
+    else if (decode_task(text, kind == LineKind::task_end, batch)) line.task = static_cast<int>(batch.tasks.size()) - 1;
+    batch.lines.push_back(line);
+  }
+}
+
+}  // namespace joinscope::formats::events

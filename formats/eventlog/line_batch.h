@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "model/log/application_log.h"
+
+namespace joinscope::formats::events {
+
+struct MetricUpdate {
+  std::int64_t accumulator = 0;
+  std::int64_t value = 0;
+  bool by_task = false;  // worth keeping for each task
+};
+
+// A task's start or end. Its times are still milliseconds since 1970.
+struct TaskEvent {
+  LoggedTask task;
+  std::int64_t id = 0;
+  int stage = 0;
+  int stage_attempt = 0;
+  bool ended = false;
+  std::string executor;
+  std::string host;
+  std::string failure;
+  std::size_t first_update = 0;  // into LineBatch::updates
+  std::size_t end_update = 0;
+};
+
+// A line is either a decoded task event or text that is left for the builder.
+struct EventLine {
+  std::int64_t number = 0;  // within the batch, from 1
+  std::string_view text;
+  int task = -1;  // into LineBatch::tasks
+  bool cut = false;  // the last of its file, with no line end
+};
+
+// Whole lines of a log. Task events are nearly all of a log's bytes, so batches decode them in parallel.
+struct LineBatch {
+  static constexpr std::size_t padding = 64;  // simdjson reads this far past a line's end
+
+  std::vector<char> buffer;
+  std::size_t size = 0;
+  std::int64_t line_count = 0;
+  std::vector<EventLine> lines;
+  std::vector<TaskEvent> tasks;
+  std::vector<MetricUpdate> updates;
+};
+
+// Fills everything after `size`. It overwrites the text of the task events.
+void decode_tasks(LineBatch& batch);
+
+}  // namespace joinscope::formats::events

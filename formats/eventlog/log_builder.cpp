@@ -1,0 +1,356 @@
+#include "formats/eventlog/log_builder.h"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <unordered_map>
+
+#include "formats/eventlog/json_fields.h"
+#include "model/core/text.h"
+
+namespace joinscope::formats::events {
+namespace {
+
+constexpr std::size_t deepest_json = 2048;  // two levels for each operator of a plan
+constexpr std::size_t most_unknown_kinds = 100;
+constexpr std::int64_t most_bad_lines_at_start = 100;
+constexpr std::int64_t most_bad_lines_in_a_row = 100'000;
+
+// Spark's own events that say nothing about time or data.
+bool is_irrelevant(std::string_view event) {
+  static constexpr std::array<std::string_view, 9> prefixes = {
+      "SparkListenerBlock",        "SparkListenerResourceProfile",      "SparkListenerTaskGettingResult",
+      "SparkListenerUnpersistRDD", "SparkListenerStageExecutorMetrics", "SparkListenerExecutorMetricsUpdate",
+      "SparkListenerSQLAdaptiveSQLMetricUpdates", "SparkListenerMiscellaneous", "SparkListenerSpeculative"};
+  return std::ranges::any_of(prefixes, [&](std::string_view prefix) { return event.starts_with(prefix); });
+}
+
+LoggedNode read_node(Field info) {
+  LoggedNode node{.name = std::string(trimmed(text_of(info["nodeName"]))), .text = std::string(text_of(info["simpleString"]))};
+  for_each_member(info["metadata"], [&](std::string_view key, Field value) { node.metadata.emplace(key, text_of(value)); });
+  for_each_item(info["metrics"], [&](Field metric) {
+    std::string_view name = text_of(metric["name"]);
+    name = name.substr(0, name.find(" total (min, med, max"));  // as Spark 2 names sizes and times
+    node.metrics.push_back({std::string(name), count_of(metric["accumulatorId"])});
+  });
+  for_each_item(info["children"], [&](Field child) { node.children.push_back(read_node(child)); });
+  return node;
+}
+
+// An RDD's scope is JSON inside a string: {"id":"5","name":"Exchange"}.
+std::string scope_name(std::string_view scope) {
+  constexpr std::string_view key = R"("name":")";
+  const std::size_t at = scope.find(key);
+  if (at == std::string_view::npos) return {};
+  scope.remove_prefix(at + key.size());
+  return std::string(trimmed(scope.substr(0, scope.find('"'))));
+}
+
+struct MetricKeyHash {
+  std::size_t operator()(std::pair<std::int64_t, int> key) const {
+    return static_cast<std::size_t>(key.first) * 1'000'003 + static_cast<std::size_t>(key.second);
+  }
+};
+
+}  // namespace
+
+class LogBuilder::State {
+ public:
+  State() { std::ignore = parser_.allocate(0, deepest_json); }
+
+  void add(const LineBatch& batch) {
+    for (const EventLine& line : batch.lines) {
+      if (line.task >= 0) add_task(batch.tasks[static_cast<std::size_t>(line.task)], batch.updates);
+      if (line.task >= 0 || add_event(line.text)) {
+        ++events_;
+        bad_lines_in_a_row_ = 0;
+      } else {
+        skip(line);
+      }
+    }
+    log_.load.lines += batch.line_count;
+    log_.load.bytes += static_cast<std::int64_t>(batch.size);
+  }
+
+  LogDraft finish() {
+    if (events_ == 0) refuse();
+    for (const auto& [id, event] : running_) {
+      LoggedTask task = event.task;
+      task.executor = executor_index(event.executor, event.host);
+      stage(event.stage, event.stage_attempt).unfinished.push_back(task);
+    }
+    for (auto& [key, metric] : task_metrics_) {
+      MetricTotal& total = log_.metrics[key.first];
+      total.total = std::min(total.total + metric.total, largest_count);
+      total.stages.push_back(std::move(metric));
+    }
+    return std::move(draft_);
+  }
+
+ private:
+  [[noreturn]] void refuse() const {
+    raise(log_.load.skipped_lines == 0 ? "it is empty" : "it is not a Spark event log",
+          "an event log has a JSON event on each line; Spark writes it to spark.eventLog.dir when "
+          "spark.eventLog.enabled is true");
+  }
+
+  void skip(const EventLine& line) {
+    LoadReport& load = log_.load;
+    if (line.cut && events_ > 0) {
+      load.truncated = true;
+      return;
+    }
+    if (load.skipped_lines++ == 0) load.first_skipped_line = load.lines + line.number;
+    if (++bad_lines_in_a_row_ > (events_ == 0 ? most_bad_lines_at_start : most_bad_lines_in_a_row)) refuse();
+  }
+
+  bool add_event(std::string_view text) {
+    if (!text.starts_with('{')) return false;
+    Field event = parser_.parse(text.data(), text.size(), false);
+    std::string_view kind = text_of(event["Event"]);
+    if (kind.empty()) return false;
+    kind.remove_prefix(kind.rfind('.') + 1);
+    if (kind == "SparkListenerLogStart" || kind == "DBCEventLoggingListenerMetadata") start_log(event);
+    else if (kind == "SparkListenerApplicationStart") start_application(event);
+    else if (kind == "SparkListenerApplicationEnd") log_.end = time_of(event["Timestamp"]);
+    else if (kind == "SparkListenerEnvironmentUpdate") read_environment(event);
+    else if (kind == "SparkListenerExecutorAdded") add_executor(event);
+    else if (kind == "SparkListenerExecutorRemoved") remove_executor(event);
+    else if (kind == "SparkListenerJobStart") start_job(event);
+    else if (kind == "SparkListenerJobEnd") end_job(event);
+    else if (kind == "SparkListenerStageSubmitted" || kind == "SparkListenerStageCompleted") update_stage(event);
+    else if (kind == "SparkListenerSQLExecutionStart") start_query(event);
+    else if (kind == "SparkListenerSQLAdaptiveExecutionUpdate") adapt_query(event);
+    else if (kind == "SparkListenerSQLExecutionEnd") end_query(event);
+    else if (kind == "SparkListenerDriverAccumUpdates") set_driver_metrics(event);
+    else if (!is_irrelevant(kind)) count_unknown(kind);
+    return true;
+  }
+
+  void count_unknown(std::string_view kind) {
+    auto& counts = log_.load.unknown_events;
+    const std::string name(kind.substr(0, 80));
+    ++counts[counts.size() < most_unknown_kinds || counts.contains(name) ? name : "others"];
+  }
+
+  void saw_time(double millis) {
+    draft_.first_millis = std::min(draft_.first_millis.value_or(millis), millis);
+    log_.last_event = std::max(log_.last_event, millis);
+  }
+
+  LogTime time_of(Field field) {
+    const auto millis = static_cast<double>(count_of(field));
+    if (millis == 0) return std::nullopt;
+    saw_time(millis);
+    return millis;
+  }
+
+  void start_log(Field event) {
+    if (log_.spark_version.empty()) log_.spark_version = text_of(event["Spark Version"]);
+  }
+
+  void start_application(Field event) {
+    const std::string_view id = text_of(event["App ID"]);
+    if (log_.has_start && id != log_.id) raise("it holds more than one application", "give each application's log by itself");
+    log_.name = text_of(event["App Name"]);
+    log_.id = id;
+    if (const LogTime start = time_of(event["Timestamp"])) {
+      log_.start_millis = static_cast<std::int64_t>(*start);
+      log_.has_start = true;
+    }
+  }
+
+  void read_environment(Field event) {
+    for_each_member(event["Spark Properties"], [&](std::string_view key, Field value) { log_.conf[std::string(key)] = text_of(value); });
+  }
+
+  std::int32_t executor_index(const std::string& id, std::string_view host) {
+    const auto [found, added] = executors_.try_emplace(id, static_cast<std::int32_t>(log_.executors.size()));
+    if (added) log_.executors.push_back({.id = id, .host = std::string(host)});
+    return found->second;
+  }
+
+  void add_executor(Field event) {
+    Field info = event["Executor Info"];
+    const std::int32_t index = executor_index(std::string(text_of(event["Executor ID"])), text_of(info["Host"]));
+    LoggedExecutor& executor = log_.executors[static_cast<std::size_t>(index)];
+    executor.cores = std::min(id_of(info["Total Cores"]), 10'000);
+    executor.added = time_of(event["Timestamp"]);
+  }
+
+  void remove_executor(Field event) {
+    const auto found = executors_.find(std::string(text_of(event["Executor ID"])));
+    if (found == executors_.end()) return;
+    LoggedExecutor& executor = log_.executors[static_cast<std::size_t>(found->second)];
+    if (executor.removed) return;
+    executor.removed = time_of(event["Timestamp"]);
+    executor.removal_reason = text_of(event["Removed Reason"]);
+  }
+
+  LoggedJob& job(Field event) {
+    const int id = id_of(event["Job ID"]);
+    return draft_.jobs.try_emplace(id, LoggedJob{.id = id}).first->second;
+  }
+
+  void start_job(Field event) {
+    LoggedJob& started = job(event);
+    Field properties = event["Properties"];
+    started.submitted = time_of(event["Submission Time"]);
+    started.query = integer_of(properties["spark.sql.execution.id"]);
+    started.description = text_of(properties["spark.job.description"]);
+    for_each_item(event["Stage IDs"], [&](Field id) {
+      started.stages.push_back(id_of(id));
+      jobs_of_stage_[id_of(id)].push_back(started.id);
+    });
+    for_each_item(event["Stage Infos"], [&](Field info) { note_last_rdd(info); });
+    // Before Spark 3.3, only its jobs tell a query's session settings.
+    const auto owner = draft_.queries.find(started.query.value_or(-1));
+    if (owner == draft_.queries.end()) return;
+    for_each_member(properties, [&](std::string_view key, Field value) {
+      if (key.starts_with("spark.sql.") && !key.starts_with("spark.sql.execution.")) set_session(owner->second, key, value);
+    });
+  }
+
+  void set_session(LoggedQuery& query, std::string_view key, Field value) {
+    const auto shared = log_.conf.find(std::string(key));
+    if (shared == log_.conf.end() || shared->second != text_of(value)) query.conf.emplace(key, text_of(value));
+  }
+
+  void end_job(Field event) {
+    LoggedJob& ended = job(event);
+    ended.completed = time_of(event["Completion Time"]);
+    Field result = event["Job Result"];
+    if (text_of(result["Result"]) != "JobFailed") return;
+    const std::string_view message = text_of(result["Exception"]["Message"]);
+    ended.failure = message.empty() ? "the job failed" : message;
+  }
+
+  void note_last_rdd(Field info) {
+    for_each_item(info["RDD Info"], [&](Field rdd) {
+      int& last = draft_.last_rdds[id_of(info["Stage ID"])];
+      last = std::max(last, id_of(rdd["RDD ID"]));
+    });
+  }
+
+  LoggedStage& stage(int id, int attempt) {
+    const auto [found, added] = draft_.stages.try_emplace({id, attempt});
+    LoggedStage& result = found->second;
+    if (!added) return result;
+    result.id = id;
+    result.attempt = attempt;
+    for (const int candidate : jobs_of_stage_[id]) {
+      result.job = candidate;
+      if (!draft_.jobs.at(candidate).completed) break;
+    }
+    if (result.job) result.query = draft_.jobs.at(*result.job).query;
+    return result;
+  }
+
+  void update_stage(Field event) {
+    Field info = event["Stage Info"];
+    LoggedStage& updated = stage(id_of(info["Stage ID"]), id_of(info["Stage Attempt ID"]));
+    updated.name = text_of(info["Stage Name"]);
+    updated.task_count = id_of(info["Number of Tasks"]);
+    if (const LogTime time = time_of(info["Submission Time"])) updated.submitted = time;
+    if (const LogTime time = time_of(info["Completion Time"])) updated.completed = time;
+    if (!updated.query) updated.query = integer_of(event["Properties"]["spark.sql.execution.id"]);
+    updated.failure = text_of(info["Failure Reason"]);
+    updated.parents.clear();
+    for_each_item(info["Parent IDs"], [&](Field id) { updated.parents.push_back(id_of(id)); });
+    updated.scopes.clear();
+    for_each_item(info["RDD Info"], [&](Field rdd) { updated.scopes.push_back(scope_name(text_of(rdd["Scope"]))); });
+    std::ranges::sort(updated.scopes);
+    updated.scopes.erase(std::ranges::unique(updated.scopes).begin(), updated.scopes.end());
+    std::erase(updated.scopes, "");
+    updated.tasks.shrink_to_fit();
+    note_last_rdd(info);
+  }
+
+  void add_task(const TaskEvent& event, const std::vector<MetricUpdate>& updates) {
+    saw_time(event.task.launch);
+    saw_time(event.task.finish);
+    if (!event.ended) {
+      running_.insert_or_assign(event.id, event);
+      return;
+    }
+    running_.erase(event.id);
+    LoggedStage& owner = stage(event.stage, event.stage_attempt);
+    owner.tasks.push_back(event.task);
+    owner.tasks.back().executor = executor_index(event.executor, event.host);
+    if (owner.task_failure.empty()) owner.task_failure = event.failure;
+    if (!event.task.succeeded()) return;
+    for (std::size_t i = event.first_update; i < event.end_update; ++i) {
+      const MetricUpdate& update = updates[i];
+      StageMetric& metric = task_metrics_[{update.accumulator, event.stage}];
+      metric.stage = event.stage;
+      metric.total = std::min(metric.total + update.value, largest_count);
+      if (update.value > metric.most) std::tie(metric.most, metric.most_task) = std::pair(update.value, event.task.index);
+      if (update.by_task) metric.by_task.push_back({event.task.index, static_cast<float>(update.value)});
+    }
+  }
+
+  // Null if its start is not in the log.
+  LoggedQuery* started_query(Field event) {
+    const auto found = draft_.queries.find(count_of(event["executionId"]));
+    return found == draft_.queries.end() ? nullptr : &found->second;
+  }
+
+  void start_query(Field event) {
+    const std::int64_t id = count_of(event["executionId"]);
+    LoggedQuery& query = draft_.queries[id];
+    query.id = id;
+    if (const auto root = integer_of(event["rootExecutionId"]); root && *root != id && *root >= 0) query.root = root;
+    query.description = text_of(event["description"]);
+    query.start = time_of(event["time"]);
+    query.initial_plan = read_node(event["sparkPlanInfo"]);
+    query.plan_description = text_of(event["physicalPlanDescription"]);
+    for_each_member(event["modifiedConfigs"], [&](std::string_view key, Field value) { set_session(query, key, value); });
+  }
+
+  void adapt_query(Field event) {
+    LoggedQuery* query = started_query(event);
+    if (query == nullptr) return;
+    query->adapted_plan = read_node(event["sparkPlanInfo"]);
+    query->plan_description = text_of(event["physicalPlanDescription"]);
+  }
+
+  void end_query(Field event) {
+    const LogTime end = time_of(event["time"]);
+    LoggedQuery* query = started_query(event);
+    if (query == nullptr) {
+      ++draft_.queries_without_start;
+      return;
+    }
+    query->end = end;
+    query->error = text_of(event["errorMessage"]);
+  }
+
+  // A later event replaces a value, but values within one event are parts of it.
+  void set_driver_metrics(Field event) {
+    std::map<std::int64_t, std::vector<std::int64_t>> values;
+    for_each_item(event["accumUpdates"], [&](Field pair) { values[count_of(pair.at(0))].push_back(count_of(pair.at(1))); });
+    for (auto& [accumulator, parts] : values) {
+      MetricTotal& metric = log_.metrics[accumulator];
+      metric.total = 0;
+      for (const std::int64_t part : parts) metric.total = std::min(metric.total + part, largest_count);
+      if (parts.size() > 1) metric.parts = std::move(parts);
+    }
+  }
+
+  simdjson::dom::parser parser_;
+  LogDraft draft_;
+  ApplicationLog& log_ = draft_.log;
+  std::unordered_map<std::string, std::int32_t> executors_;
+  std::unordered_map<int, std::vector<int>> jobs_of_stage_;
+  std::map<std::int64_t, TaskEvent> running_;
+  std::unordered_map<std::pair<std::int64_t, int>, StageMetric, MetricKeyHash> task_metrics_;
+  std::int64_t events_ = 0;
+  std::int64_t bad_lines_in_a_row_ = 0;
+};
+
+LogBuilder::LogBuilder() : state_(std::make_unique<State>()) {}
+LogBuilder::~LogBuilder() = default;
+void LogBuilder::add(const LineBatch& batch) { state_->add(batch); }
+LogDraft LogBuilder::finish() { return state_->finish(); }
+
+}  // namespace joinscope::formats::events
