@@ -12,7 +12,8 @@ bool looks_like_scenario(const std::filesystem::path& input) {
   // A pipe can be read only once, so it is taken for a log unless its name says otherwise.
   const bool named_json = same_name(input.extension().string(), ".json");
   std::error_code error;
-  if (!std::filesystem::is_regular_file(input, error)) return named_json && !std::filesystem::is_directory(input, error);
+  if (!std::filesystem::is_regular_file(input, error))
+    return named_json && !std::filesystem::is_directory(input, error);
   std::string head(4096, '\0');
   std::ifstream file(input, std::ios::binary);
   file.read(head.data(), std::ssize(head));
@@ -23,7 +24,8 @@ bool looks_like_scenario(const std::filesystem::path& input) {
 }
 
 Expected<std::shared_ptr<const ApplicationLog>> load_log(const std::filesystem::path& path, const Job& job) {
-  return formats::read_event_log(path, job).transform([](ApplicationLog log) { return std::make_shared<const ApplicationLog>(std::move(log)); });
+  return formats::read_event_log(path, job).transform(
+      [](ApplicationLog log) { return std::make_shared<const ApplicationLog>(std::move(log)); });
 }
 
 }  // namespace joinscope::app

@@ -79,7 +79,8 @@ class BlockSource final : public ByteSource {
     }
     make_room(little_endian(header.substr(13, 4)));
     const int size = static_cast<int>(block_.size());
-    if (LZ4_decompress_safe(stored.data(), block_.data(), static_cast<int>(stored.size()), size) != size) corrupt_block();
+    if (LZ4_decompress_safe(stored.data(), block_.data(), static_cast<int>(stored.size()), size) != size)
+      corrupt_block();
   }
 
   void lzf_block() {

@@ -107,7 +107,8 @@ class BatchReader {
 
 void read_batches(BatchReader& reader, events::LogBuilder& builder) {
   constexpr int most_in_flight = 32;
-  std::vector<LineBatch> batches(static_cast<std::size_t>(std::min(2 * tbb::this_task_arena::max_concurrency(), most_in_flight)));
+  std::vector<LineBatch> batches(
+      static_cast<std::size_t>(std::min(2 * tbb::this_task_arena::max_concurrency(), most_in_flight)));
   std::size_t issued = 0;
   // Batches retire in order, so the one issued a full round ago is free again.
   const auto read = [&](tbb::flow_control& control) {
@@ -120,9 +121,10 @@ void read_batches(BatchReader& reader, events::LogBuilder& builder) {
     return batch;
   };
   const auto apply = [&](LineBatch* batch) { builder.add(*batch); };
-  tbb::parallel_pipeline(batches.size(), tbb::make_filter<void, LineBatch*>(tbb::filter_mode::serial_in_order, read) &
-                                             tbb::make_filter<LineBatch*, LineBatch*>(tbb::filter_mode::parallel, decode) &
-                                             tbb::make_filter<LineBatch*, void>(tbb::filter_mode::serial_in_order, apply));
+  tbb::parallel_pipeline(batches.size(),
+                         tbb::make_filter<void, LineBatch*>(tbb::filter_mode::serial_in_order, read) &
+                             tbb::make_filter<LineBatch*, LineBatch*>(tbb::filter_mode::parallel, decode) &
+                             tbb::make_filter<LineBatch*, void>(tbb::filter_mode::serial_in_order, apply));
 }
 
 ApplicationLog read_application(const std::filesystem::path& path, const Job& job) try {
@@ -137,7 +139,8 @@ ApplicationLog read_application(const std::filesystem::path& path, const Job& jo
   whole.damage = reader.damage();
   return finish_log(std::move(whole));
 } catch (const DamagedStream& error) {
-  raise(fmt::format("no event can be read: {}", error.what()), "copy the log again, or wait until Spark has written more");
+  raise(fmt::format("no event can be read: {}", error.what()),
+        "copy the log again, or wait until Spark has written more");
 }
 
 }  // namespace

@@ -31,7 +31,9 @@ inline std::optional<std::int64_t> integer_of(Field field) {
   return error == std::errc{} && end == text.data() + text.size() ? std::optional(value) : std::nullopt;
 }
 
-inline std::int64_t count_of(Field field) { return std::clamp<std::int64_t>(integer_of(field).value_or(0), 0, largest_count); }
+inline std::int64_t count_of(Field field) {
+  return std::clamp<std::int64_t>(integer_of(field).value_or(0), 0, largest_count);
+}
 inline int id_of(Field field) { return static_cast<int>(std::min<std::int64_t>(count_of(field), 1'000'000'000)); }
 
 template <class Visit>

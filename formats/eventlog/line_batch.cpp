@@ -11,7 +11,8 @@ static_assert(LineBatch::padding >= simdjson::SIMDJSON_PADDING);
 
 constexpr std::size_t longest_task_failure = 2000;
 
-void add_update(std::vector<MetricUpdate>& updates, std::int64_t accumulator, std::string_view name, std::int64_t value) {
+void add_update(std::vector<MetricUpdate>& updates, std::int64_t accumulator, std::string_view name,
+                std::int64_t value) {
   if (value <= 0 || name.starts_with("internal.")) return;
   const bool by_task = name == "number of output rows" || name == "records read" || name == "local bytes read" ||
                        name == "remote bytes read";
@@ -71,7 +72,8 @@ std::span<char> take_accumulables(std::span<char> line, std::vector<MetricUpdate
   }
   // The executor's peak memory figures, which nothing here uses, come next.
   LayoutCursor ahead = cursor;
-  const bool skips_peaks = ahead.skip("]},\"Task Executor Metrics\":{") && ahead.skip_to('}') && ahead.skip("},\"Task Metrics\"");
+  const bool skips_peaks =
+      ahead.skip("]},\"Task Executor Metrics\":{") && ahead.skip_to('}') && ahead.skip("},\"Task Metrics\"");
   if (skips_peaks) {
     cursor.at = ahead.at - std::string_view("]},\"Task Metrics\"").size();
     line[static_cast<std::size_t>(cursor.at - line.data())] = ']';
@@ -86,11 +88,16 @@ float seconds_from_nanos(Field field) { return static_cast<float>(static_cast<do
 
 void read_shuffle_input(Field metrics, LoggedTask& task) {
   for_each_member(metrics, [&](std::string_view key, Field value) {
-    if (key == "Remote Blocks Fetched" || key == "Local Blocks Fetched") task.shuffle_blocks = std::min(task.shuffle_blocks, 1'000'000'000) + id_of(value);
-    else if (key == "Fetch Wait Time") task.fetch_wait_seconds = seconds_from_millis(value);
-    else if (key == "Remote Bytes Read") task.shuffle_remote_bytes = count_of(value);
-    else if (key == "Local Bytes Read") task.shuffle_read_bytes = count_of(value);
-    else if (key == "Total Records Read") task.shuffle_read_records = count_of(value);
+    if (key == "Remote Blocks Fetched" || key == "Local Blocks Fetched")
+      task.shuffle_blocks = std::min(task.shuffle_blocks, 1'000'000'000) + id_of(value);
+    else if (key == "Fetch Wait Time")
+      task.fetch_wait_seconds = seconds_from_millis(value);
+    else if (key == "Remote Bytes Read")
+      task.shuffle_remote_bytes = count_of(value);
+    else if (key == "Local Bytes Read")
+      task.shuffle_read_bytes = count_of(value);
+    else if (key == "Total Records Read")
+      task.shuffle_read_records = count_of(value);
   });
   task.shuffle_read_bytes += task.shuffle_remote_bytes;
 }
@@ -98,17 +105,28 @@ void read_shuffle_input(Field metrics, LoggedTask& task) {
 void read_task_metrics(Field metrics, LoggedTask& task) {
   for_each_member(metrics, [&](std::string_view key, Field value) {
     task.has_metrics = true;
-    if (key == "Executor Deserialize Time") task.deserialize_seconds = seconds_from_millis(value);
-    else if (key == "Executor Deserialize CPU Time") task.deserialize_cpu_seconds = seconds_from_nanos(value);
-    else if (key == "Executor Run Time") task.run_seconds = seconds_from_millis(value);
-    else if (key == "Executor CPU Time") task.cpu_seconds = seconds_from_nanos(value);
-    else if (key == "Peak Execution Memory") task.peak_memory_bytes = count_of(value);
-    else if (key == "Result Size") task.result_bytes = count_of(value);
-    else if (key == "JVM GC Time") task.gc_seconds = seconds_from_millis(value);
-    else if (key == "Result Serialization Time") task.result_seconds += seconds_from_millis(value);
-    else if (key == "Memory Bytes Spilled") task.memory_spill_bytes = count_of(value);
-    else if (key == "Disk Bytes Spilled") task.disk_spill_bytes = count_of(value);
-    else if (key == "Shuffle Read Metrics") read_shuffle_input(value, task);
+    if (key == "Executor Deserialize Time")
+      task.deserialize_seconds = seconds_from_millis(value);
+    else if (key == "Executor Deserialize CPU Time")
+      task.deserialize_cpu_seconds = seconds_from_nanos(value);
+    else if (key == "Executor Run Time")
+      task.run_seconds = seconds_from_millis(value);
+    else if (key == "Executor CPU Time")
+      task.cpu_seconds = seconds_from_nanos(value);
+    else if (key == "Peak Execution Memory")
+      task.peak_memory_bytes = count_of(value);
+    else if (key == "Result Size")
+      task.result_bytes = count_of(value);
+    else if (key == "JVM GC Time")
+      task.gc_seconds = seconds_from_millis(value);
+    else if (key == "Result Serialization Time")
+      task.result_seconds += seconds_from_millis(value);
+    else if (key == "Memory Bytes Spilled")
+      task.memory_spill_bytes = count_of(value);
+    else if (key == "Disk Bytes Spilled")
+      task.disk_spill_bytes = count_of(value);
+    else if (key == "Shuffle Read Metrics")
+      read_shuffle_input(value, task);
     else if (key == "Shuffle Write Metrics") {
       task.shuffle_write_bytes = count_of(value["Shuffle Bytes Written"]);
       task.shuffle_write_seconds = seconds_from_nanos(value["Shuffle Write Time"]);
@@ -134,16 +152,26 @@ void read_task_info(Field info, TaskEvent& event, std::vector<MetricUpdate>& upd
   LoggedTask& task = event.task;
   double getting_result = 0;
   for_each_member(info, [&](std::string_view key, Field value) {
-    if (key == "Task ID") event.id = count_of(value);
-    else if (key == "Index") task.index = id_of(value);
-    else if (key == "Attempt") task.attempt = id_of(value);
-    else if (key == "Launch Time") task.launch = static_cast<double>(count_of(value));
-    else if (key == "Finish Time") task.finish = static_cast<double>(count_of(value));
-    else if (key == "Getting Result Time") getting_result = static_cast<double>(count_of(value));
-    else if (key == "Executor ID") event.executor = text_of(value);
-    else if (key == "Host") event.host = text_of(value);
-    else if (key == "Locality") task.locality = locality_named(text_of(value));
-    else if (key == "Speculative") task.speculative = value.is_bool() && value.get_bool().value_unsafe();
+    if (key == "Task ID")
+      event.id = count_of(value);
+    else if (key == "Index")
+      task.index = id_of(value);
+    else if (key == "Attempt")
+      task.attempt = id_of(value);
+    else if (key == "Launch Time")
+      task.launch = static_cast<double>(count_of(value));
+    else if (key == "Finish Time")
+      task.finish = static_cast<double>(count_of(value));
+    else if (key == "Getting Result Time")
+      getting_result = static_cast<double>(count_of(value));
+    else if (key == "Executor ID")
+      event.executor = text_of(value);
+    else if (key == "Host")
+      event.host = text_of(value);
+    else if (key == "Locality")
+      task.locality = locality_named(text_of(value));
+    else if (key == "Speculative")
+      task.speculative = value.is_bool() && value.get_bool().value_unsafe();
     else if (key == "Accumulables") {
       for_each_item(value, [&](Field item) {
         add_update(updates, count_of(item["ID"]), text_of(item["Name"]), count_of(item["Update"]));
@@ -157,13 +185,20 @@ void read_task_info(Field info, TaskEvent& event, std::vector<MetricUpdate>& upd
 void read_end_reason(Field reason, TaskEvent& event) {
   const std::string_view name = text_of(reason["Reason"]);
   TaskEnd& end = event.task.end;
-  if (name == "Success") end = TaskEnd::success;
-  else if (name == "ExceptionFailure") end = TaskEnd::exception;
-  else if (name == "FetchFailed") end = TaskEnd::fetch_failed;
-  else if (name == "ExecutorLostFailure") end = TaskEnd::executor_lost;
-  else if (name == "TaskKilled" || name == "TaskCommitDenied") end = TaskEnd::killed;
-  else if (name == "Resubmitted") end = TaskEnd::resubmitted;
-  else end = TaskEnd::other;
+  if (name == "Success")
+    end = TaskEnd::success;
+  else if (name == "ExceptionFailure")
+    end = TaskEnd::exception;
+  else if (name == "FetchFailed")
+    end = TaskEnd::fetch_failed;
+  else if (name == "ExecutorLostFailure")
+    end = TaskEnd::executor_lost;
+  else if (name == "TaskKilled" || name == "TaskCommitDenied")
+    end = TaskEnd::killed;
+  else if (name == "Resubmitted")
+    end = TaskEnd::resubmitted;
+  else
+    end = TaskEnd::other;
   if (end == TaskEnd::success || end == TaskEnd::killed || end == TaskEnd::resubmitted) return;
   event.failure = end == TaskEnd::exception ? text_of(reason["Class Name"]) : name;
   for (const char* key : {"Description", "Loss Reason", "Message"}) {
@@ -190,11 +225,16 @@ bool decode_task(std::span<char> line, bool ended, LineBatch& batch) {
   event.task.end = TaskEnd::other;
   if (ended) line = take_accumulables(line, batch.updates);
   for_each_member(parser.parse(line.data(), line.size(), false), [&](std::string_view key, Field value) {
-    if (key == "Stage ID") event.stage = id_of(value);
-    else if (key == "Stage Attempt ID") event.stage_attempt = id_of(value);
-    else if (key == "Task End Reason") read_end_reason(value, event);
-    else if (key == "Task Info") read_task_info(value, event, batch.updates);
-    else if (key == "Task Metrics") read_task_metrics(value, event.task);
+    if (key == "Stage ID")
+      event.stage = id_of(value);
+    else if (key == "Stage Attempt ID")
+      event.stage_attempt = id_of(value);
+    else if (key == "Task End Reason")
+      read_end_reason(value, event);
+    else if (key == "Task Info")
+      read_task_info(value, event, batch.updates);
+    else if (key == "Task Metrics")
+      read_task_metrics(value, event.task);
   });
   if (event.task.launch == 0) return false;
   event.end_update = batch.updates.size();
@@ -220,8 +260,10 @@ void decode_tasks(LineBatch& batch) {
 
     EventLine line{.number = ++batch.line_count, .cut = found == nullptr};
     const LineKind kind = kind_of(std::string_view(text));
-    if (kind == LineKind::other) line.text = std::string_view(text);
-    else if (decode_task(text, kind == LineKind::task_end, batch)) line.task = static_cast<int>(batch.tasks.size()) - 1;
+    if (kind == LineKind::other)
+      line.text = std::string_view(text);
+    else if (decode_task(text, kind == LineKind::task_end, batch))
+      line.task = static_cast<int>(batch.tasks.size()) - 1;
     batch.lines.push_back(line);
   }
 }

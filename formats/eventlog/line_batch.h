@@ -33,7 +33,7 @@ struct TaskEvent {
 struct EventLine {
   std::int64_t number = 0;  // within the batch, from 1
   std::string_view text;
-  int task = -1;  // into LineBatch::tasks
+  int task = -1;     // into LineBatch::tasks
   bool cut = false;  // the last of its file, with no line end
 };
 

@@ -18,16 +18,23 @@ constexpr std::int64_t most_bad_lines_in_a_row = 100'000;
 
 // Spark's own events that say nothing about time or data.
 bool is_irrelevant(std::string_view event) {
-  static constexpr std::array<std::string_view, 9> prefixes = {
-      "SparkListenerBlock",        "SparkListenerResourceProfile",      "SparkListenerTaskGettingResult",
-      "SparkListenerUnpersistRDD", "SparkListenerStageExecutorMetrics", "SparkListenerExecutorMetricsUpdate",
-      "SparkListenerSQLAdaptiveSQLMetricUpdates", "SparkListenerMiscellaneous", "SparkListenerSpeculative"};
+  static constexpr std::array<std::string_view, 9> prefixes = {"SparkListenerBlock",
+                                                               "SparkListenerResourceProfile",
+                                                               "SparkListenerTaskGettingResult",
+                                                               "SparkListenerUnpersistRDD",
+                                                               "SparkListenerStageExecutorMetrics",
+                                                               "SparkListenerExecutorMetricsUpdate",
+                                                               "SparkListenerSQLAdaptiveSQLMetricUpdates",
+                                                               "SparkListenerMiscellaneous",
+                                                               "SparkListenerSpeculative"};
   return std::ranges::any_of(prefixes, [&](std::string_view prefix) { return event.starts_with(prefix); });
 }
 
 LoggedNode read_node(Field info) {
-  LoggedNode node{.name = std::string(trimmed(text_of(info["nodeName"]))), .text = std::string(text_of(info["simpleString"]))};
-  for_each_member(info["metadata"], [&](std::string_view key, Field value) { node.metadata.emplace(key, text_of(value)); });
+  LoggedNode node{.name = std::string(trimmed(text_of(info["nodeName"]))),
+                  .text = std::string(text_of(info["simpleString"]))};
+  for_each_member(info["metadata"],
+                  [&](std::string_view key, Field value) { node.metadata.emplace(key, text_of(value)); });
   for_each_item(info["metrics"], [&](Field metric) {
     std::string_view name = text_of(metric["name"]);
     name = name.substr(0, name.find(" total (min, med, max"));  // as Spark 2 names sizes and times
@@ -110,20 +117,34 @@ class LogBuilder::State {
     std::string_view kind = text_of(event["Event"]);
     if (kind.empty()) return false;
     kind.remove_prefix(kind.rfind('.') + 1);
-    if (kind == "SparkListenerLogStart" || kind == "DBCEventLoggingListenerMetadata") start_log(event);
-    else if (kind == "SparkListenerApplicationStart") start_application(event);
-    else if (kind == "SparkListenerApplicationEnd") log_.end = time_of(event["Timestamp"]);
-    else if (kind == "SparkListenerEnvironmentUpdate") read_environment(event);
-    else if (kind == "SparkListenerExecutorAdded") add_executor(event);
-    else if (kind == "SparkListenerExecutorRemoved") remove_executor(event);
-    else if (kind == "SparkListenerJobStart") start_job(event);
-    else if (kind == "SparkListenerJobEnd") end_job(event);
-    else if (kind == "SparkListenerStageSubmitted" || kind == "SparkListenerStageCompleted") update_stage(event);
-    else if (kind == "SparkListenerSQLExecutionStart") start_query(event);
-    else if (kind == "SparkListenerSQLAdaptiveExecutionUpdate") adapt_query(event);
-    else if (kind == "SparkListenerSQLExecutionEnd") end_query(event);
-    else if (kind == "SparkListenerDriverAccumUpdates") set_driver_metrics(event);
-    else if (!is_irrelevant(kind)) count_unknown(kind);
+    if (kind == "SparkListenerLogStart" || kind == "DBCEventLoggingListenerMetadata")
+      start_log(event);
+    else if (kind == "SparkListenerApplicationStart")
+      start_application(event);
+    else if (kind == "SparkListenerApplicationEnd")
+      log_.end = time_of(event["Timestamp"]);
+    else if (kind == "SparkListenerEnvironmentUpdate")
+      read_environment(event);
+    else if (kind == "SparkListenerExecutorAdded")
+      add_executor(event);
+    else if (kind == "SparkListenerExecutorRemoved")
+      remove_executor(event);
+    else if (kind == "SparkListenerJobStart")
+      start_job(event);
+    else if (kind == "SparkListenerJobEnd")
+      end_job(event);
+    else if (kind == "SparkListenerStageSubmitted" || kind == "SparkListenerStageCompleted")
+      update_stage(event);
+    else if (kind == "SparkListenerSQLExecutionStart")
+      start_query(event);
+    else if (kind == "SparkListenerSQLAdaptiveExecutionUpdate")
+      adapt_query(event);
+    else if (kind == "SparkListenerSQLExecutionEnd")
+      end_query(event);
+    else if (kind == "SparkListenerDriverAccumUpdates")
+      set_driver_metrics(event);
+    else if (!is_irrelevant(kind))
+      count_unknown(kind);
     return true;
   }
 
@@ -151,7 +172,8 @@ class LogBuilder::State {
 
   void start_application(Field event) {
     const std::string_view id = text_of(event["App ID"]);
-    if (log_.has_start && id != log_.id) raise("it holds more than one application", "give each application's log by itself");
+    if (log_.has_start && id != log_.id)
+      raise("it holds more than one application", "give each application's log by itself");
     log_.name = text_of(event["App Name"]);
     log_.id = id;
     if (const LogTime start = time_of(event["Timestamp"])) {
@@ -161,7 +183,8 @@ class LogBuilder::State {
   }
 
   void read_environment(Field event) {
-    for_each_member(event["Spark Properties"], [&](std::string_view key, Field value) { log_.conf[std::string(key)] = text_of(value); });
+    for_each_member(event["Spark Properties"],
+                    [&](std::string_view key, Field value) { log_.conf[std::string(key)] = text_of(value); });
   }
 
   std::int32_t executor_index(const std::string& id, std::string_view host) {
@@ -207,7 +230,8 @@ class LogBuilder::State {
     const auto owner = draft_.queries.find(started.query.value_or(-1));
     if (owner == draft_.queries.end()) return;
     for_each_member(properties, [&](std::string_view key, Field value) {
-      if (key.starts_with("spark.sql.") && !key.starts_with("spark.sql.execution.")) set_session(owner->second, key, value);
+      if (key.starts_with("spark.sql.") && !key.starts_with("spark.sql.execution."))
+        set_session(owner->second, key, value);
     });
   }
 
@@ -284,7 +308,8 @@ class LogBuilder::State {
       StageMetric& metric = task_metrics_[{update.accumulator, event.stage}];
       metric.stage = event.stage;
       metric.total = std::min(metric.total + update.value, largest_count);
-      if (update.value > metric.most) std::tie(metric.most, metric.most_task) = std::pair(update.value, event.task.index);
+      if (update.value > metric.most)
+        std::tie(metric.most, metric.most_task) = std::pair(update.value, event.task.index);
       if (update.by_task) metric.by_task.push_back({event.task.index, static_cast<float>(update.value)});
     }
   }
@@ -304,7 +329,8 @@ class LogBuilder::State {
     query.start = time_of(event["time"]);
     query.initial_plan = read_node(event["sparkPlanInfo"]);
     query.plan_description = text_of(event["physicalPlanDescription"]);
-    for_each_member(event["modifiedConfigs"], [&](std::string_view key, Field value) { set_session(query, key, value); });
+    for_each_member(event["modifiedConfigs"],
+                    [&](std::string_view key, Field value) { set_session(query, key, value); });
   }
 
   void adapt_query(Field event) {
@@ -328,7 +354,8 @@ class LogBuilder::State {
   // A later event replaces a value, but values within one event are parts of it.
   void set_driver_metrics(Field event) {
     std::map<std::int64_t, std::vector<std::int64_t>> values;
-    for_each_item(event["accumUpdates"], [&](Field pair) { values[count_of(pair.at(0))].push_back(count_of(pair.at(1))); });
+    for_each_item(event["accumUpdates"],
+                  [&](Field pair) { values[count_of(pair.at(0))].push_back(count_of(pair.at(1))); });
     for (auto& [accumulator, parts] : values) {
       MetricTotal& metric = log_.metrics[accumulator];
       metric.total = 0;

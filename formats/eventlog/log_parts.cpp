@@ -101,7 +101,8 @@ class LogArchive {
       expanded += std::clamp<std::int64_t>(archive_entry_size(entry), 0, std::int64_t{1} << 45);
       check_expansion(stored_bytes, expanded);
       const char* name = archive_entry_pathname(entry);
-      if (archive_entry_filetype(entry) == AE_IFREG) members.push_back({name != nullptr ? name : "log", next_position_ - 1});
+      if (archive_entry_filetype(entry) == AE_IFREG)
+        members.push_back({name != nullptr ? name : "log", next_position_ - 1});
     }
     return members;
   }
@@ -172,7 +173,8 @@ std::string piped_archive(ByteSource& source, const std::int64_t& consumed) {
   while (const std::size_t count = source.read(block)) {
     bytes.append(block, 0, count);
     check_expansion(consumed, std::ssize(bytes));
-    if (std::ssize(bytes) > largest_piped_archive) raise("the archive is too large for a pipe", "save it and give its path");
+    if (std::ssize(bytes) > largest_piped_archive)
+      raise("the archive is too large for a pipe", "save it and give its path");
   }
   return bytes;
 }
@@ -186,10 +188,12 @@ void add_archive_parts(const std::shared_ptr<LogArchive>& from, LogParts& found)
   for (const auto& [name, members] : applications | std::views::reverse) {
     if (applications.size() > 1 && !open(members.front())->peek(256).contains("\"Event\"")) continue;
     if (applications.size() > 1) {
-      found.notes.push_back(fmt::format("The archive has {} entries; only its last log, {}, was read. Unpack it to read another.",
-                                        applications.size(), name.filename().string()));
+      found.notes.push_back(
+          fmt::format("The archive has {} entries; only its last log, {}, was read. Unpack it to read another.",
+                      applications.size(), name.filename().string()));
     }
-    for (const Member& member : live_parts(members, found.notes)) found.parts.emplace_back([=] { return open(member); });
+    for (const Member& member : live_parts(members, found.notes))
+      found.parts.emplace_back([=] { return open(member); });
     return;
   }
   raise("the archive holds no event log", "give the History Server's download, or a file from spark.eventLog.dir");
@@ -239,7 +243,8 @@ LogParts find_parts(const fs::path& path) {
   if (own->first == own->second.front().name) return find_parts(own->first);
   for (const Member& member : live_parts(own->second, found.notes)) {
     found.stored_bytes += static_cast<std::int64_t>(fs::file_size(member.name, error));
-    found.parts.emplace_back([member, consumed = found.consumed] { return decompressed(open_file(member.name, *consumed)); });
+    found.parts.emplace_back(
+        [member, consumed = found.consumed] { return decompressed(open_file(member.name, *consumed)); });
   }
   return found;
 }

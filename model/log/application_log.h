@@ -84,10 +84,10 @@ struct LoggedStage {
   std::optional<std::int64_t> query;
   LogTime submitted;
   LogTime completed;
-  std::string failure;              // empty if it did not fail
-  std::string task_failure;         // the error of the first task that failed
-  std::vector<std::string> scopes;  // the operators that made its RDDs: "Exchange", "WholeStageCodegen (1)"
-  std::vector<LoggedTask> tasks;    // in the order in which they ended
+  std::string failure;                 // empty if it did not fail
+  std::string task_failure;            // the error of the first task that failed
+  std::vector<std::string> scopes;     // the operators that made its RDDs: "Exchange", "WholeStageCodegen (1)"
+  std::vector<LoggedTask> tasks;       // in the order in which they ended
   std::vector<LoggedTask> unfinished;  // still running where the log stops; `finish` is its last event
 };
 
@@ -140,8 +140,8 @@ struct TaskValue {
 struct StageMetric {
   int stage = 0;
   std::int64_t total = 0;
-  std::int64_t most = 0;       // from one task
-  std::int32_t most_task = 0;  // that task's index
+  std::int64_t most = 0;           // from one task
+  std::int32_t most_task = 0;      // that task's index
   std::vector<TaskValue> by_task;  // zeros left out; kept only for output rows and for shuffle records and bytes read
 };
 

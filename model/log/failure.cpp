@@ -21,7 +21,8 @@ std::optional<double> amount_after(std::string_view error, std::string_view mark
   const std::size_t digit = at == std::string_view::npos ? at : error.find_first_of("0123456789", at + marker.size());
   if (digit == std::string_view::npos || digit > at + marker.size() + 4) return std::nullopt;
   double value = 0;
-  const char* end = std::from_chars(error.data() + digit, error.data() + error.size(), value, std::chars_format::fixed).ptr;
+  const char* end =
+      std::from_chars(error.data() + digit, error.data() + error.size(), value, std::chars_format::fixed).ptr;
   const std::string_view unit = trimmed(error.substr(static_cast<std::size_t>(end - error.data()), 4));
   const std::size_t power = unit.size() > 1 && unit.contains('B') ? std::string_view("KMGT").find(unit[0]) + 1 : 0;
   return value * std::pow(1024.0, static_cast<double>(power));
@@ -35,41 +36,53 @@ std::optional<LimitReport> broken_limit(LimitReport limit, std::optional<double>
 }
 
 SparkFailure classify_error(std::string_view error) {
-  constexpr const char* shuffle_instead = "Remove the broadcast hint or lower spark.sql.autoBroadcastJoinThreshold, so that the join shuffles";
+  constexpr const char* shuffle_instead =
+      "Remove the broadcast hint or lower spark.sql.autoBroadcastJoinThreshold, so that the join shuffles";
   if (mentions(error, {"spark.driver.maxResultSize"})) {
     return {Outcome::max_result_size, "the results sent to the driver passed spark.driver.maxResultSize",
-            fmt::format("{}; or collect less; or raise spark.driver.maxResultSize with the driver's memory.", shuffle_instead),
-            broken_limit({.name = "result size", .setting = "spark.driver.maxResultSize"}, amount_after(error, "tasks ("), amount_after(error, "maxResultSize ("))};
+            fmt::format("{}; or collect less; or raise spark.driver.maxResultSize with the driver's memory.",
+                        shuffle_instead),
+            broken_limit({.name = "result size", .setting = "spark.driver.maxResultSize"},
+                         amount_after(error, "tasks ("), amount_after(error, "maxResultSize ("))};
   }
   if (mentions(error, {"Cannot broadcast the table"})) {
     const bool rows = error.contains(" rows");
     const std::string_view rest = error.substr(error.find("Cannot broadcast the table"));
-    return {Outcome::broadcast_too_large, "the broadcast is larger than Spark allows", fmt::format("{}.", shuffle_instead),
-            broken_limit({.name = rows ? "broadcast rows" : "broadcast size", .unit = rows ? LimitUnit::rows : LimitUnit::bytes},
-                         amount_after(rest, ":"), amount_after(rest, rows ? "over" : "larger than"))};
+    return {Outcome::broadcast_too_large, "the broadcast is larger than Spark allows",
+            fmt::format("{}.", shuffle_instead),
+            broken_limit(
+                {.name = rows ? "broadcast rows" : "broadcast size", .unit = rows ? LimitUnit::rows : LimitUnit::bytes},
+                amount_after(rest, ":"), amount_after(rest, rows ? "over" : "larger than"))};
   }
   if (mentions(error, {"Could not execute broadcast in", "spark.sql.broadcastTimeout"}) ||
       (error.contains("Futures timed out") && error.contains("BroadcastExchange"))) {
     const auto seconds = amount_after(error, error.contains("broadcast in") ? "broadcast in" : "timed out after");
-    return {Outcome::broadcast_timeout, "the broadcast was not ready within spark.sql.broadcastTimeout",
-            fmt::format("{}; or raise spark.sql.broadcastTimeout, which counts time in the queue too.", shuffle_instead),
-            broken_limit({.name = "broadcast time", .setting = "spark.sql.broadcastTimeout", .unit = LimitUnit::seconds}, seconds, seconds)};
+    return {
+        Outcome::broadcast_timeout, "the broadcast was not ready within spark.sql.broadcastTimeout",
+        fmt::format("{}; or raise spark.sql.broadcastTimeout, which counts time in the queue too.", shuffle_instead),
+        broken_limit({.name = "broadcast time", .setting = "spark.sql.broadcastTimeout", .unit = LimitUnit::seconds},
+                     seconds, seconds)};
   }
   if (mentions(error, {"Not enough memory to build and broadcast"})) {
-    return {Outcome::driver_oom, "the driver ran out of memory while it built the broadcast", fmt::format("{}; or raise spark.driver.memory.", shuffle_instead)};
+    return {Outcome::driver_oom, "the driver ran out of memory while it built the broadcast",
+            fmt::format("{}; or raise spark.driver.memory.", shuffle_instead)};
   }
   if (mentions(error, {"build hash relation", "build the hash relation", "build hash map"})) {
     return {Outcome::executor_oom, "a task had no memory for a hash join's table, which cannot spill",
             "Use a sort-merge join, build the smaller side, or use more shuffle partitions.",
-            broken_limit({.name = "memory request", .setting = "spark.executor.memory"}, amount_after(error, "acquire"), amount_after(error, "got"))};
+            broken_limit({.name = "memory request", .setting = "spark.executor.memory"}, amount_after(error, "acquire"),
+                         amount_after(error, "got"))};
   }
   const bool in_task = mentions(error, {"Lost task", "ExecutorLostFailure", "SparkOutOfMemoryError", "stage failure"});
-  if (in_task && mentions(error, {"OutOfMemoryError", "exceeding memory limits", "exceeding physical memory", "OOMKilled", "exit code 52", "code 52"})) {
-    return {Outcome::executor_oom, "an executor ran out of memory",
-            "Look for a hot key in that stage. Else use more partitions, or raise spark.executor.memory or its overhead."};
+  if (in_task && mentions(error, {"OutOfMemoryError", "exceeding memory limits", "exceeding physical memory",
+                                  "OOMKilled", "exit code 52", "code 52"})) {
+    return {
+        Outcome::executor_oom, "an executor ran out of memory",
+        "Look for a hot key in that stage. Else use more partitions, or raise spark.executor.memory or its overhead."};
   }
   if (mentions(error, {"OutOfMemoryError"})) {
-    return {Outcome::driver_oom, "the driver ran out of memory", "Collect or broadcast less, or raise spark.driver.memory."};
+    return {Outcome::driver_oom, "the driver ran out of memory",
+            "Collect or broadcast less, or raise spark.driver.memory."};
   }
   return {};
 }
@@ -108,7 +121,8 @@ const StageRun* failed_run(std::span<const StageRun> runs) {
 }
 
 // The broadcast that the failed stage fed; else, of those never built, the one whose stage collected the most.
-std::string guilty_broadcast(const ApplicationLog& log, const LoggedPlan& plan, std::span<const StageRun> runs, const StageRun* failed) {
+std::string guilty_broadcast(const ApplicationLog& log, const LoggedPlan& plan, std::span<const StageRun> runs,
+                             const StageRun* failed) {
   std::string guilty;
   double best = -1;
   for_each_step(plan.root, [&](const LoggedStep& step) {
@@ -118,7 +132,8 @@ std::string guilty_broadcast(const ApplicationLog& log, const LoggedPlan& plan, 
       const StageRun* run = find_run(runs, plan.fragments[input.fragment].main.value_or(-1));
       if (failed != nullptr && !failed->steps.empty() && run != failed) continue;
       double score = 0;
-      for (const LoggedTask* task : run != nullptr ? run->succeeded : std::vector<const LoggedTask*>{}) score += static_cast<double>(task->result_bytes);
+      for (const LoggedTask* task : run != nullptr ? run->succeeded : std::vector<const LoggedTask*>{})
+        score += static_cast<double>(task->result_bytes);
       if (score <= best) continue;
       best = score;
       guilty = fmt::format("the broadcast of {} for {}", tables_label(input), join_label(step, *join));
@@ -141,7 +156,8 @@ std::string guilty_join(const StageRun& failed) {
 Finding failure_finding(const SparkFailure& failure, std::string_view error, std::string_view place) {
   return {.severity = Severity::failure,
           .kind = "failure",
-          .text = fmt::format("It failed{}{}{}{}. Spark said: {}", place.empty() ? "" : " in ", place, failure.meaning.empty() ? "" : ": ", failure.meaning, first_line(error)),
+          .text = fmt::format("It failed{}{}{}{}. Spark said: {}", place.empty() ? "" : " in ", place,
+                              failure.meaning.empty() ? "" : ": ", failure.meaning, first_line(error)),
           .advice = failure.advice};
 }
 
@@ -153,7 +169,8 @@ SparkFailure interpret_error(std::string_view error) {
   return failure;
 }
 
-void report_outcome(const ApplicationLog& log, const LoggedQuery& query, const LoggedPlan& plan, std::span<const StageRun> runs, QueryReport& report) {
+void report_outcome(const ApplicationLog& log, const LoggedQuery& query, const LoggedPlan& plan,
+                    std::span<const StageRun> runs, QueryReport& report) {
   const std::string error = error_of(log, query);
   if (error.empty()) {
     report.outcome = query.end ? Outcome::ok : Outcome::incomplete;
@@ -164,8 +181,10 @@ void report_outcome(const ApplicationLog& log, const LoggedQuery& query, const L
   SparkFailure failure = interpret_error(failed != nullptr ? error + "\n" + failed->attempts.back()->failure : error);
   report.outcome = failure.outcome;
   std::string subject;
-  if (failure.outcome != Outcome::executor_oom && failure.outcome != Outcome::failed) subject = guilty_broadcast(log, plan, runs, failed);
-  else if (failed != nullptr) subject = guilty_join(*failed);
+  if (failure.outcome != Outcome::executor_oom && failure.outcome != Outcome::failed)
+    subject = guilty_broadcast(log, plan, runs, failed);
+  else if (failed != nullptr)
+    subject = guilty_join(*failed);
   std::string place = subject;
   if (failed != nullptr) place = fmt::format("stage {}{}{}", failed->id, subject.empty() ? "" : ", ", subject);
   report.findings.push_back(failure_finding(failure, error, place));
@@ -176,6 +195,8 @@ void report_outcome(const ApplicationLog& log, const LoggedQuery& query, const L
   report.limits.push_back(*failure.limit);
 }
 
-Finding job_failure(const LoggedJob& job) { return failure_finding(interpret_error(job.failure), job.failure, fmt::format("job {}", job.id)); }
+Finding job_failure(const LoggedJob& job) {
+  return failure_finding(interpret_error(job.failure), job.failure, fmt::format("job {}", job.id));
+}
 
 }  // namespace joinscope

@@ -45,8 +45,10 @@ void replace_skipped_parents(ApplicationLog& log, const std::map<int, int>& last
     std::set<int> parents;
     for (const int parent : stage.parents) {
       const auto rdd = last_rdds.find(parent);
-      if (find_stage(log, parent) != nullptr) parents.insert(parent);
-      else if (rdd != last_rdds.end() && writers.contains(rdd->second)) parents.insert(writers[rdd->second]);
+      if (find_stage(log, parent) != nullptr)
+        parents.insert(parent);
+      else if (rdd != last_rdds.end() && writers.contains(rdd->second))
+        parents.insert(writers[rdd->second]);
     }
     // Spark numbers parents first, so this drops only what would make a cycle.
     stage.parents.assign(parents.begin(), parents.lower_bound(stage.id));
@@ -59,7 +61,8 @@ void infer_unannounced_cores(ApplicationLog& log) {
   std::map<std::int32_t, std::vector<std::pair<double, int>>> changes;
   for (const LoggedStage& stage : log.stages) {
     for (const LoggedTask& task : stage.tasks) {
-      if (log.executors[static_cast<std::size_t>(task.executor)].cores != 0 || task.end == TaskEnd::resubmitted) continue;
+      if (log.executors[static_cast<std::size_t>(task.executor)].cores != 0 || task.end == TaskEnd::resubmitted)
+        continue;
       // The driver hands out a slot before it records the last task's end, so only the run itself is sure to hold it.
       changes[task.executor].emplace_back(task.launch, 1);
       changes[task.executor].emplace_back(task.has_metrics ? task.launch + task.run_seconds : task.finish, -1);
@@ -80,13 +83,19 @@ void note_count(LoadReport& load, std::int64_t count, std::string_view noun, std
 
 void write_load_report(ApplicationLog& log, const LogDraft& draft) {
   LoadReport& load = log.load;
-  if (!draft.damage.empty()) load.notes.push_back(fmt::format("The log was read only in part: {}.", draft.damage));
-  else if (load.truncated) load.notes.emplace_back("The log is cut off inside a line.");
+  if (!draft.damage.empty())
+    load.notes.push_back(fmt::format("The log was read only in part: {}.", draft.damage));
+  else if (load.truncated)
+    load.notes.emplace_back("The log is cut off inside a line.");
   load.truncated |= !draft.damage.empty();
-  note_count(load, load.skipped_lines, "line", fmt::format("skipped as not a valid event, from line {}", load.first_skipped_line));
+  note_count(load, load.skipped_lines, "line",
+             fmt::format("skipped as not a valid event, from line {}", load.first_skipped_line));
   if (!log.has_start) load.notes.emplace_back("The application's start is missing; times count from the first event.");
-  if (!log.end) load.notes.emplace_back("The application's end is missing: it was still running, was killed, or ran on Databricks.");
-  if (log.conf.empty()) load.notes.emplace_back("The environment is missing, so Spark's defaults stand in for its settings.");
+  if (!log.end)
+    load.notes.emplace_back(
+        "The application's end is missing: it was still running, was killed, or ran on Databricks.");
+  if (log.conf.empty())
+    load.notes.emplace_back("The environment is missing, so Spark's defaults stand in for its settings.");
   if (log.spark_version.empty()) load.notes.emplace_back("The log names no Spark version.");
   for (const LoggedStage& stage : log.stages) load.missing_tasks += missing_tasks(stage);
   note_count(load, load.missing_tasks, "task", "of completed stages never ended in the log, so totals are too low");
@@ -98,7 +107,8 @@ void write_load_report(ApplicationLog& log, const LogDraft& draft) {
   note_count(load, std::ranges::count(log.queries, LogTime{}, &LoggedQuery::end), "SQL execution", "with no end");
   std::vector<std::string> unknown;
   for (const auto& [name, count] : load.unknown_events) unknown.push_back(fmt::format("{} ({})", name, count));
-  if (!unknown.empty()) load.notes.push_back(fmt::format("Events that were not interpreted: {}.", fmt::join(unknown, ", ")));
+  if (!unknown.empty())
+    load.notes.push_back(fmt::format("Events that were not interpreted: {}.", fmt::join(unknown, ", ")));
 }
 
 }  // namespace
@@ -106,8 +116,10 @@ void write_load_report(ApplicationLog& log, const LogDraft& draft) {
 ApplicationLog finish_log(LogDraft draft) {
   ApplicationLog log = std::move(draft.log);
   for (auto& [id, job] : draft.jobs) {
-    if (const auto query = draft.queries.find(job.query.value_or(-1)); query != draft.queries.end()) query->second.jobs.push_back(id);
-    else job.query.reset();
+    if (const auto query = draft.queries.find(job.query.value_or(-1)); query != draft.queries.end())
+      query->second.jobs.push_back(id);
+    else
+      job.query.reset();
     log.jobs.push_back(std::move(job));
   }
   for (auto& [key, stage] : draft.stages) {

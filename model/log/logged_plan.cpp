@@ -13,10 +13,12 @@
 namespace joinscope {
 namespace {
 
-constexpr std::array join_strategies = {JoinStrategy::broadcast_hash, JoinStrategy::sort_merge, JoinStrategy::shuffled_hash,
-                                        JoinStrategy::broadcast_nested_loop, JoinStrategy::cartesian};
-constexpr std::array join_types = {JoinType::inner,      JoinType::cross,     JoinType::left_outer, JoinType::right_outer,
-                                   JoinType::full_outer, JoinType::left_semi, JoinType::left_anti,  JoinType::existence};
+constexpr std::array join_strategies = {JoinStrategy::broadcast_hash, JoinStrategy::sort_merge,
+                                        JoinStrategy::shuffled_hash, JoinStrategy::broadcast_nested_loop,
+                                        JoinStrategy::cartesian};
+constexpr std::array join_types = {JoinType::inner,       JoinType::cross,      JoinType::left_outer,
+                                   JoinType::right_outer, JoinType::full_outer, JoinType::left_semi,
+                                   JoinType::left_anti,   JoinType::existence};
 
 std::string plain_operator_name(std::string_view name) {
   for (const std::string_view vendor : {"Photon", "Gpu", "Comet"}) {
@@ -33,8 +35,9 @@ std::string plain_operator_name(std::string_view name) {
 
 bool is_wrapper(std::string_view name) {
   static constexpr std::array<std::string_view, 11> wrappers = {
-      "WholeStageCodegen", "InputAdapter", "AdaptiveSparkPlan", "ColumnarToRow",   "RowToColumnar",        "AQEShuffleRead",
-      "ReusedExchange",    "ResultStage",  "ReusedSubquery",    "ShuffleMapStage", "ShuffleExchangeSource"};
+      "WholeStageCodegen", "InputAdapter",    "AdaptiveSparkPlan",    "ColumnarToRow",
+      "RowToColumnar",     "AQEShuffleRead",  "ReusedExchange",       "ResultStage",
+      "ReusedSubquery",    "ShuffleMapStage", "ShuffleExchangeSource"};
   return name.ends_with("QueryStage") || std::ranges::contains(wrappers, name);
 }
 
@@ -87,7 +90,8 @@ class Outliner {
   LoggedStep unwrap(const LoggedStep& wrapper) {
     attach_stages(wrapper, wrapper.fragment);
     const auto scope = stages_by_scope_.find(wrapper.node->name);
-    if (scope != stages_by_scope_.end() && scope->first.ends_with(')')) scope_matches_[wrapper.fragment] = {scope->second.back()};
+    if (scope != stages_by_scope_.end() && scope->first.ends_with(')'))
+      scope_matches_[wrapper.fragment] = {scope->second.back()};
     LoggedStep inner = visit(wrapper.node->children.front(), wrapper.fragment);
     if (wrapper.name == "ReusedExchange") inner.reuse = wrapper.node;
     if (wrapper.name == "AQEShuffleRead") inner.reader = wrapper.node;
@@ -102,7 +106,8 @@ class Outliner {
         if (!own_stages_.contains(update.stage)) continue;
         // Every reader of a reused shuffle updates the same metrics, so they only stand in for better evidence.
         if (step.is_shuffle() && is_read_metric(metric.name)) {
-          if (total->second.stages.size() == 1 && scope_matches_[reading_fragment].empty()) scope_matches_[reading_fragment] = {update.stage};
+          if (total->second.stages.size() == 1 && scope_matches_[reading_fragment].empty())
+            scope_matches_[reading_fragment] = {update.stage};
           continue;
         }
         fragments_[step.fragment].stages.push_back(update.stage);
@@ -125,7 +130,8 @@ int bracket_change(char c) {
 }
 
 void read_join_argument(std::string_view item, LoggedJoin& join, int& key_lists) {
-  const auto type = std::ranges::find(join_types, item.substr(0, item.find('(')), [](JoinType t) { return to_string(t); });
+  const auto type =
+      std::ranges::find(join_types, item.substr(0, item.find('(')), [](JoinType t) { return to_string(t); });
   if (type != join_types.end()) {
     join.type = *type;
     join.exists = inside_brackets(item);
@@ -156,7 +162,8 @@ std::string name_in_location(std::string_view location) {
   path = path.substr(0, path.find(','));
   while (path.contains('/')) {
     const std::string_view last = path.substr(path.rfind('/') + 1);
-    if (!last.empty() && !last.contains('=') && !last.starts_with("part-") && last != "..." && !last.contains('*')) return std::string(last);
+    if (!last.empty() && !last.contains('=') && !last.starts_with("part-") && last != "..." && !last.contains('*'))
+      return std::string(last);
     path.remove_suffix(last.size() + 1);
   }
   return std::string(path);
@@ -166,11 +173,13 @@ std::string name_in_location(std::string_view location) {
 
 std::string_view LoggedStep::arguments() const {
   std::string_view text = node->text;
-  text.remove_prefix(text.starts_with(node->name) ? node->name.size() : std::min(text.find_first_of(" (["), text.size()));
+  text.remove_prefix(text.starts_with(node->name) ? node->name.size()
+                                                  : std::min(text.find_first_of(" (["), text.size()));
   return trimmed(text);
 }
 
-LoggedPlan outline_plan(const ApplicationLog& log, const LoggedNode& root, const std::vector<const LoggedStage*>& stages) {
+LoggedPlan outline_plan(const ApplicationLog& log, const LoggedNode& root,
+                        const std::vector<const LoggedStage*>& stages) {
   return Outliner(log, stages).outline(root);
 }
 
@@ -205,7 +214,8 @@ void for_each_step(const LoggedStep& step, const std::function<void(const Logged
 }
 
 std::optional<LoggedJoin> join_of(const LoggedStep& step) {
-  const auto strategy = std::ranges::find_if(join_strategies, [&](JoinStrategy s) { return step.name.starts_with(to_string(s)); });
+  const auto strategy =
+      std::ranges::find_if(join_strategies, [&](JoinStrategy s) { return step.name.starts_with(to_string(s)); });
   if (strategy == join_strategies.end()) return std::nullopt;
   LoggedJoin join{.strategy = *strategy, .skew_split = step.node->name.contains("skew=true")};
   int key_lists = 0;
@@ -227,9 +237,18 @@ std::optional<double> metric_of(const ApplicationLog& log, const LoggedNode& nod
 }
 
 std::optional<double> output_rows(const ApplicationLog& log, const LoggedStep& step) {
-  if (const auto rows = metric_of(log, *step.node, step.is_shuffle() ? "shuffle records written" : "number of output rows")) return rows;
-  static constexpr std::array<std::string_view, 9> keep_rows = {
-      "Project", "Sort", "Window", "Exchange", "BroadcastExchange", "Coalesce", "Union", "WriteFiles", "OverwriteByExpression"};
+  if (const auto rows =
+          metric_of(log, *step.node, step.is_shuffle() ? "shuffle records written" : "number of output rows"))
+    return rows;
+  static constexpr std::array<std::string_view, 9> keep_rows = {"Project",
+                                                                "Sort",
+                                                                "Window",
+                                                                "Exchange",
+                                                                "BroadcastExchange",
+                                                                "Coalesce",
+                                                                "Union",
+                                                                "WriteFiles",
+                                                                "OverwriteByExpression"};
   if (step.inputs.empty() || !std::ranges::contains(keep_rows, step.name)) return std::nullopt;
   double sum = 0;
   for (const LoggedStep& input : step.inputs) {
@@ -245,10 +264,13 @@ std::string table_name(const LoggedStep& scan) {
   const std::string_view name = scan.node->name;
   const std::string_view last_word = name.substr(name.rfind(' ') + 1);
   const auto words = std::ranges::count(name, ' ') + 1;
-  if ((words == 3 && !name.contains('(')) || (words == 2 && scan.name == "BatchScan")) return std::string(last_word.substr(last_word.rfind('.') + 1));
+  if ((words == 3 && !name.contains('(')) || (words == 2 && scan.name == "BatchScan"))
+    return std::string(last_word.substr(last_word.rfind('.') + 1));
   const auto location = scan.node->metadata.find("Location");
-  std::string_view text = location != scan.node->metadata.end() ? std::string_view(location->second) : std::string_view{};
-  if (const std::size_t at = scan.node->text.find("Location: "); text.empty() && at != std::string::npos) text = std::string_view(scan.node->text).substr(at);
+  std::string_view text =
+      location != scan.node->metadata.end() ? std::string_view(location->second) : std::string_view{};
+  if (const std::size_t at = scan.node->text.find("Location: "); text.empty() && at != std::string::npos)
+    text = std::string_view(scan.node->text).substr(at);
   if (std::string found = name_in_location(text); !found.empty()) return found;
   if (name.starts_with("Scan JDBCRelation(")) return std::string(inside_brackets(name).substr(0, 40));
   if (scan.name == "Scan") return name.contains("OneRow") ? "one row" : "RDD";
@@ -265,7 +287,8 @@ std::string tables_label(const LoggedStep& step) {
 std::string join_label(const LoggedStep& step, const LoggedJoin& join) {
   if (step.inputs.size() != 2) return step.name;
   const std::string keys = without_column_ids(fmt::format("{}", fmt::join(join.left_keys, ", ")));
-  return fmt::format("{} JOIN {}{}{}", tables_label(step.inputs[0]), tables_label(step.inputs[1]), keys.empty() ? "" : " on ", keys);
+  return fmt::format("{} JOIN {}{}{}", tables_label(step.inputs[0]), tables_label(step.inputs[1]),
+                     keys.empty() ? "" : " on ", keys);
 }
 
 std::string shuffle_label(const LoggedStep& step) {
@@ -281,9 +304,12 @@ std::string shuffle_label(const LoggedStep& step) {
 std::string without_column_ids(std::string_view text) {
   std::string result;
   for (std::size_t at = 0; at < text.size(); ++at) {
-    const std::size_t end = text[at] == '#' ? std::min(text.find_first_not_of("0123456789", at + 1), text.size()) : at + 1;
-    if (end == at + 1) result += text[at];
-    else at = end < text.size() && text[end] == 'L' ? end : end - 1;
+    const std::size_t end =
+        text[at] == '#' ? std::min(text.find_first_not_of("0123456789", at + 1), text.size()) : at + 1;
+    if (end == at + 1)
+      result += text[at];
+    else
+      at = end < text.size() && text[end] == 'L' ? end : end - 1;
   }
   return result;
 }

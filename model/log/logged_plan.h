@@ -14,11 +14,11 @@ namespace joinscope {
 
 struct LoggedStep {
   const LoggedNode* node = nullptr;
-  std::string name;  // open-source Spark's: "SortMergeJoin", "Scan", "Exchange"
-  int number = 0;    // parents first, from 1
-  std::size_t fragment = 0;             // into LoggedPlan::fragments. An exchange belongs to the side that writes it
-  const LoggedNode* reuse = nullptr;    // of an exchange: the ReusedExchange that stands for it here
-  const LoggedNode* reader = nullptr;   // of a shuffle: the AQEShuffleRead above it
+  std::string name;                    // open-source Spark's: "SortMergeJoin", "Scan", "Exchange"
+  int number = 0;                      // parents first, from 1
+  std::size_t fragment = 0;            // into LoggedPlan::fragments. An exchange belongs to the side that writes it
+  const LoggedNode* reuse = nullptr;   // of an exchange: the ReusedExchange that stands for it here
+  const LoggedNode* reader = nullptr;  // of a shuffle: the AQEShuffleRead above it
   std::vector<LoggedStep> inputs;
   std::vector<LoggedStep> subqueries;
 
@@ -39,7 +39,8 @@ struct LoggedPlan {
 };
 
 // It points into `root`, which is one of the query's plans. `stages` are that query's.
-LoggedPlan outline_plan(const ApplicationLog& log, const LoggedNode& root, const std::vector<const LoggedStage*>& stages = {});
+LoggedPlan outline_plan(const ApplicationLog& log, const LoggedNode& root,
+                        const std::vector<const LoggedStage*>& stages = {});
 
 // Every attempt of the stages of each query, by query id. Those of no query are under `no_query`.
 inline constexpr std::int64_t no_query = -1;

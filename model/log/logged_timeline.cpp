@@ -9,7 +9,8 @@ TaskSpan span_of(const LoggedTask& task, int stage) {
   const auto seconds = static_cast<float>(task.seconds());
   const float read = std::min(task.fetch_wait_seconds, seconds);
   const float write = std::min(task.shuffle_write_seconds, seconds - read);
-  const AttemptEnd unsuccessful = task.end == TaskEnd::killed || task.end == TaskEnd::other ? AttemptEnd::killed : AttemptEnd::failed;
+  const AttemptEnd unsuccessful =
+      task.end == TaskEnd::killed || task.end == TaskEnd::other ? AttemptEnd::killed : AttemptEnd::failed;
   return {.start = task.launch,
           .read = read,
           .compute = seconds - read - write,
@@ -27,7 +28,8 @@ Timeline logged_timeline(const ApplicationLog& log) {
   Timeline timeline{.seconds = std::max(log.end.value_or(0), log.last_event)};
   std::vector<std::vector<double>> free_at;  // for each executor and slot
   for (const LoggedExecutor& executor : log.executors) {
-    timeline.executors.push_back({executor.id, executor.host, executor.cores, executor.added.value_or(0), executor.removed.value_or(timeline.seconds)});
+    timeline.executors.push_back({executor.id, executor.host, executor.cores, executor.added.value_or(0),
+                                  executor.removed.value_or(timeline.seconds)});
     free_at.emplace_back(static_cast<std::size_t>(std::max(executor.cores, 1)), 0.0);
   }
   for (const LoggedStage& stage : log.stages) {

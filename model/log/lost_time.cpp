@@ -16,7 +16,9 @@ constexpr double warning_share = 0.15;
 constexpr double least_lost_seconds = 0.1;
 constexpr double outlier_ratio = 2.5;
 
-double records_in(const LoggedTask& task) { return static_cast<double>(task.shuffle_read_records + task.input_records); }
+double records_in(const LoggedTask& task) {
+  return static_cast<double>(task.shuffle_read_records + task.input_records);
+}
 double bytes_in(const LoggedTask& task) { return static_cast<double>(task.shuffle_read_bytes + task.input_bytes); }
 
 double slots_at(const ApplicationLog& log, double time) {
@@ -106,9 +108,10 @@ class StageDiagnosis {
                    : "Count rows by the shuffle key, then filter the hot key or aggregate it in two steps.";
     }
     add("input_skew", tail(),
-        fmt::format("one task read {} rows ({}) in {}; the median read {} ({}) in {}", count_text(records_in(*longest_)),
-                    bytes_text(bytes_in(*longest_)), seconds_text(longest_->seconds()), count_text(records),
-                    bytes_text(median(bytes_in)), seconds_text(median_seconds())),
+        fmt::format("one task read {} rows ({}) in {}; the median read {} ({}) in {}",
+                    count_text(records_in(*longest_)), bytes_text(bytes_in(*longest_)),
+                    seconds_text(longest_->seconds()), count_text(records), bytes_text(median(bytes_in)),
+                    seconds_text(median_seconds())),
         advice);
     return true;
   }
@@ -126,13 +129,19 @@ class StageDiagnosis {
       const auto made = static_cast<double>(here->total);
       const auto most = static_cast<double>(here->most);
       const std::string name = join ? join_label(*step, *join) : "explode";
-      const char* advice = join ? "Keys repeat on both sides. Remove the duplicates, or aggregate, before the join." : "Filter or aggregate before exploding.";
-      if (here->most_task == longest_->index && most > explosion_ratio * std::max(records_in(*longest_), made / tasks())) {
-        add("output_explosion", tail(), fmt::format("in one task, {} made {} rows from {}", name, count_text(most), count_text(records_in(*longest_))), advice);
+      const char* advice = join ? "Keys repeat on both sides. Remove the duplicates, or aggregate, before the join."
+                                : "Filter or aggregate before exploding.";
+      if (here->most_task == longest_->index &&
+          most > explosion_ratio * std::max(records_in(*longest_), made / tasks())) {
+        add("output_explosion", tail(),
+            fmt::format("in one task, {} made {} rows from {}", name, count_text(most),
+                        count_text(records_in(*longest_))),
+            advice);
         return true;
       }
       if (made > explosion_ratio * fed && fed > 0) {
-        add("output_explosion", run_.seconds() * (1 - fed / made), fmt::format("{} made {} rows from {}", name, count_text(made), count_text(fed)), advice);
+        add("output_explosion", run_.seconds() * (1 - fed / made),
+            fmt::format("{} made {} rows from {}", name, count_text(made), count_text(fed)), advice);
         return true;
       }
     }
@@ -151,22 +160,27 @@ class StageDiagnosis {
     std::vector<double> medians;
     for (auto& [host, seconds] : by_host) {
       medians.push_back(median_of(seconds));
-      if (seconds.size() >= 2 && medians.back() > slowest_seconds) std::tie(slowest, slowest_seconds) = std::pair(host, medians.back());
+      if (seconds.size() >= 2 && medians.back() > slowest_seconds)
+        std::tie(slowest, slowest_seconds) = std::pair(host, medians.back());
     }
     const double usual = median_of(medians);
     if (slowest_seconds <= 2 * usual) return false;
     const double excess = (slowest_seconds - usual) * static_cast<double>(by_host[slowest].size()) / width();
     add("slow_host", host_of(*longest_) == slowest ? std::max(excess, tail()) : excess,
-        fmt::format("tasks took {} on host {} and {} on the others, for the same input", seconds_text(slowest_seconds), slowest, seconds_text(usual)),
+        fmt::format("tasks took {} on host {} and {} on the others, for the same input", seconds_text(slowest_seconds),
+                    slowest, seconds_text(usual)),
         "Check that host's disks and load, or set spark.speculation=true.");
     return true;
   }
 
-  std::string_view host_of(const LoggedTask& task) const { return log_.executors[static_cast<std::size_t>(task.executor)].host; }
+  std::string_view host_of(const LoggedTask& task) const {
+    return log_.executors[static_cast<std::size_t>(task.executor)].host;
+  }
 
   void straggler() {
     // In a JVM's first task the cause is loading and compiling code.
-    if (longest_->seconds() <= outlier_ratio * median_seconds() || longest_->launch - run_.start < 0.1 * run_.seconds()) return;
+    if (longest_->seconds() <= outlier_ratio * median_seconds() || longest_->launch - run_.start < 0.1 * run_.seconds())
+      return;
     add("straggler", tail(),
         fmt::format("task {} took {} on {} against a median of {}, with no more input", longest_->index,
                     seconds_text(longest_->seconds()), host_of(*longest_), seconds_text(median_seconds())),
@@ -186,15 +200,18 @@ class StageDiagnosis {
   void garbage_collection() {
     const double seconds = total([](const LoggedTask& task) { return static_cast<double>(task.gc_seconds); });
     if (seconds < 0.2 * busy_) return;
-    add("garbage_collection", seconds / width(), fmt::format("garbage collection took {} of task time", share_text(std::min(1.0, seconds / busy_))),
+    add("garbage_collection", seconds / width(),
+        fmt::format("garbage collection took {} of task time", share_text(std::min(1.0, seconds / busy_))),
         "Raise spark.executor.memory, or run fewer cores in each executor.");
   }
 
   void too_few_tasks() {
     if (2 * tasks() > slots_ || !run_.finished() || longest_->seconds() < 1) return;
-    add("too_few_tasks", longest_->seconds() * (1 - tasks() / slots_), fmt::format("only {} ran, on {}", plural(tasks(), "task"), plural(slots_, "slot")),
-        longest_->shuffle_read_bytes > 0 ? "Raise spark.sql.shuffle.partitions, or lower spark.sql.adaptive.advisoryPartitionSizeInBytes."
-                                         : "Split the input: lower spark.sql.files.maxPartitionBytes, or repartition it.");
+    add("too_few_tasks", longest_->seconds() * (1 - tasks() / slots_),
+        fmt::format("only {} ran, on {}", plural(tasks(), "task"), plural(slots_, "slot")),
+        longest_->shuffle_read_bytes > 0
+            ? "Raise spark.sql.shuffle.partitions, or lower spark.sql.adaptive.advisoryPartitionSizeInBytes."
+            : "Split the input: lower spark.sql.files.maxPartitionBytes, or repartition it.");
   }
 
   void too_many_tasks() {
@@ -202,16 +219,20 @@ class StageDiagnosis {
     if (tasks() < std::max(50.0, 4 * slots_) || median_seconds() > brief_task) return;
     // What a task costs beyond its run, and the gaps between tasks.
     const double running = total([](const LoggedTask& task) { return static_cast<double>(task.run_seconds); });
-    const double idle = std::min(run_.seconds() - busy_ / slots_ - std::max(0.0, tail()), tasks() * brief_task / slots_);
-    add("too_many_tasks", (busy_ - running) / slots_ + std::max(0.0, idle), fmt::format("{} ran for a median of {}", plural(tasks(), "task"), seconds_text(median_seconds())),
-        longest_->shuffle_read_bytes > 0 ? "Lower spark.sql.shuffle.partitions, or let AQE coalesce them." : "Compact the small files, or use fewer partitions.");
+    const double idle =
+        std::min(run_.seconds() - busy_ / slots_ - std::max(0.0, tail()), tasks() * brief_task / slots_);
+    add("too_many_tasks", (busy_ - running) / slots_ + std::max(0.0, idle),
+        fmt::format("{} ran for a median of {}", plural(tasks(), "task"), seconds_text(median_seconds())),
+        longest_->shuffle_read_bytes > 0 ? "Lower spark.sql.shuffle.partitions, or let AQE coalesce them."
+                                         : "Compact the small files, or use fewer partitions.");
   }
 
   void waiting_for_executors() {
     const double wanted = std::min<double>(slots_, run_.attempts.front()->task_count);
     std::vector<std::pair<double, int>> arrivals;
     for (const LoggedExecutor& executor : log_.executors) {
-      if (executor.added > run_.start && executor.added < run_.end) arrivals.emplace_back(executor.added.value_or(0), executor.cores);
+      if (executor.added > run_.start && executor.added < run_.end)
+        arrivals.emplace_back(executor.added.value_or(0), executor.cores);
     }
     if (arrivals.empty() || wanted < 1) return;
     std::ranges::sort(arrivals);
@@ -224,7 +245,9 @@ class StageDiagnosis {
       present += cores;
       since = time;
     }
-    add("waiting_for_executors", lost, fmt::format("it began with {} of its {}; the last came {} later", count_text(first), plural(slots_, "slot"), seconds_text(since - run_.start)),
+    add("waiting_for_executors", lost,
+        fmt::format("it began with {} of its {}; the last came {} later", count_text(first), plural(slots_, "slot"),
+                    seconds_text(since - run_.start)),
         "Raise spark.dynamicAllocation.initialExecutors or minExecutors, or check the cluster's queue.");
   }
 
@@ -246,8 +269,9 @@ class StageDiagnosis {
     if (run_.attempts.size() == 1 && (failures == 0 || !last.failure.empty())) return;
     const double rerun = run_.attempts.size() > 1 ? run_.end - run_.attempts.front()->completed.value_or(run_.end) : 0;
     add("retries", std::max({wasted / slots_, longest_wasted, rerun}),
-        fmt::format("{} failed or lost in {}{}{}", plural(failures, "task"), plural(static_cast<double>(run_.attempts.size()), "attempt"),
-                    cause.empty() ? "" : ": ", cause.substr(0, cause.find('\n'))),
+        fmt::format("{} failed or lost in {}{}{}", plural(failures, "task"),
+                    plural(static_cast<double>(run_.attempts.size()), "attempt"), cause.empty() ? "" : ": ",
+                    cause.substr(0, cause.find('\n'))),
         "Find why in the executors' own logs. Lost executors are often out of memory or preempted.");
   }
 
@@ -257,7 +281,9 @@ class StageDiagnosis {
     const LoggedTask oldest = std::ranges::min(last.unfinished, {}, &LoggedTask::launch);
     const double usual = longest_ != nullptr ? median_seconds() : 0;
     add("still_running", oldest.seconds() - usual,
-        fmt::format("{} still running where the log stops, task {} for {}", plural(static_cast<double>(last.unfinished.size()), "task"), oldest.index, seconds_text(oldest.seconds())),
+        fmt::format("{} still running where the log stops, task {} for {}",
+                    plural(static_cast<double>(last.unfinished.size()), "task"), oldest.index,
+                    seconds_text(oldest.seconds())),
         "If few tasks are left, count rows by this stage's key: a hot key is the usual cause.");
   }
 
@@ -270,7 +296,9 @@ class StageDiagnosis {
 };
 
 bool worth_naming(double lost, double whole) { return lost >= std::max(least_lost_seconds, least_lost_share * whole); }
-Severity severity_of(double lost, double whole) { return lost >= warning_share * whole && lost >= 0.5 ? Severity::warning : Severity::note; }
+Severity severity_of(double lost, double whole) {
+  return lost >= warning_share * whole && lost >= 0.5 ? Severity::warning : Severity::note;
+}
 
 }  // namespace
 
@@ -281,7 +309,8 @@ std::vector<const StageRun*> critical_path(std::span<const StageRun> runs) {
   std::vector<const StageRun*> path;
   for (const StageRun* run : latest_first) {
     // A stage that ran again after a lost executor ends later than its reader starts.
-    const bool precedes = path.empty() || run->end <= path.back()->start || std::ranges::contains(path.back()->attempts.front()->parents, run->id);
+    const bool precedes = path.empty() || run->end <= path.back()->start ||
+                          std::ranges::contains(path.back()->attempts.front()->parents, run->id);
     if (precedes) path.push_back(run);
   }
   std::ranges::reverse(path);
@@ -322,11 +351,13 @@ std::optional<Finding> driver_time(std::span<const StageRun> runs, double start,
     covered = std::max(covered, to);
   }
   if (!worth_naming(idle, 3 * (end - start))) return std::nullopt;
-  return Finding{.severity = severity_of(idle, 2 * (end - start)),
-                 .kind = "driver",
-                 .text = fmt::format("For {} no stage ran while the driver worked; the longest gap is {}, from {} in.", seconds_text(idle), seconds_text(longest), seconds_text(longest_from - start)),
-                 .advice = "The driver plans, lists and commits files, builds broadcasts and runs the program's own code.",
-                 .seconds_lost = whole_millis(idle)};
+  return Finding{
+      .severity = severity_of(idle, 2 * (end - start)),
+      .kind = "driver",
+      .text = fmt::format("For {} no stage ran while the driver worked; the longest gap is {}, from {} in.",
+                          seconds_text(idle), seconds_text(longest), seconds_text(longest_from - start)),
+      .advice = "The driver plans, lists and commits files, builds broadcasts and runs the program's own code.",
+      .seconds_lost = whole_millis(idle)};
 }
 
 void sort_findings(std::vector<Finding>& findings) {

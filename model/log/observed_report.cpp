@@ -11,7 +11,8 @@
 namespace joinscope {
 namespace {
 
-std::vector<StageReport> report_stages(std::span<const StageRun> runs, std::span<const StageRun* const> path, bool succeeded) {
+std::vector<StageReport> report_stages(std::span<const StageRun> runs, std::span<const StageRun* const> path,
+                                       bool succeeded) {
   const std::set<const StageRun*> critical(path.begin(), path.end());
   std::vector<StageReport> reports;
   for (const StageRun& run : runs) {
@@ -24,8 +25,13 @@ std::vector<StageReport> report_stages(std::span<const StageRun> runs, std::span
 
 class QueryObserver {
  public:
-  QueryObserver(const ApplicationLog& log, const LoggedQuery& query, const std::vector<const LoggedStage*>& stages, int executors)
-      : log_(log), query_(query), plan_(outline_plan(log, query.final_plan(), stages)), runs_(stage_runs(log, stages, &plan_)), executors_(executors) {}
+  QueryObserver(const ApplicationLog& log, const LoggedQuery& query, const std::vector<const LoggedStage*>& stages,
+                int executors)
+      : log_(log),
+        query_(query),
+        plan_(outline_plan(log, query.final_plan(), stages)),
+        runs_(stage_runs(log, stages, &plan_)),
+        executors_(executors) {}
 
   QueryReport observe() {
     report_.id = query_.id;
@@ -42,15 +48,20 @@ class QueryObserver {
   }
 
  private:
-  const StageRun* run_of(const LoggedStep& step) const { return find_run(runs_, plan_.fragments[step.fragment].main.value_or(-1)); }
+  const StageRun* run_of(const LoggedStep& step) const {
+    return find_run(runs_, plan_.fragments[step.fragment].main.value_or(-1));
+  }
 
   // A total is known once the step's stage has finished.
   Figure settled(const LoggedStep& step, Figure figure) const {
     const StageRun* run = run_of(step);
-    const bool over = report_.outcome == Outcome::ok ? log_.load.missing_tasks == 0 || figure > 0 : run != nullptr && run->finished();
+    const bool over =
+        report_.outcome == Outcome::ok ? log_.load.missing_tasks == 0 || figure > 0 : run != nullptr && run->finished();
     return over ? figure : std::nullopt;
   }
-  Figure figure(const LoggedStep& step, std::string_view name) const { return settled(step, metric_of(log_, *step.node, name)); }
+  Figure figure(const LoggedStep& step, std::string_view name) const {
+    return settled(step, metric_of(log_, *step.node, name));
+  }
   Basis basis_of(const LoggedStep& step) const {
     const StageRun* run = run_of(step);
     return run != nullptr && run->lacks_tasks() ? Basis::estimated : Basis::measured;
@@ -111,7 +122,9 @@ class QueryObserver {
       const MetricTotal* metric = find_metric(log_, *step.node, name);
       if (metric == nullptr || metric->stages.size() != 1) return;
       const StageRun* reader = find_run(runs_, metric->stages.front().stage);
-      if (reader == nullptr || reader->attempts.size() > 1 || static_cast<double>(reader->succeeded.size()) != shuffle.partitions) return;
+      if (reader == nullptr || reader->attempts.size() > 1 ||
+          static_cast<double>(reader->succeeded.size()) != shuffle.partitions)
+        return;
       sizes.resize(reader->succeeded.size());
       for (const auto& [index, value] : metric->stages.front().by_task) {
         if (index < std::ssize(sizes)) sizes[static_cast<std::size_t>(index)] += value;
@@ -137,11 +150,13 @@ class QueryObserver {
                               .collect_seconds = driver_figure(step, "time to collect", 1e-3),
                               .build_seconds = driver_figure(step, "time to build", 1e-3),
                               .basis = Basis::measured};
-    if (!broadcast.rows && step.inputs.size() == 1) broadcast.rows = settled(step, output_rows(log_, step.inputs.front()));
+    if (!broadcast.rows && step.inputs.size() == 1)
+      broadcast.rows = settled(step, output_rows(log_, step.inputs.front()));
     broadcast.executor_bytes = broadcast.bytes;
     if (broadcast.bytes && executors_ > 0) broadcast.cluster_bytes = *broadcast.bytes * executors_;
     if (const StageRun* run = run_of(step); run != nullptr && run->finished()) {
-      for (const LoggedTask* task : run->succeeded) broadcast.collected_bytes = broadcast.collected_bytes.value_or(0) + static_cast<double>(task->result_bytes);
+      for (const LoggedTask* task : run->succeeded)
+        broadcast.collected_bytes = broadcast.collected_bytes.value_or(0) + static_cast<double>(task->result_bytes);
     }
     report_.broadcasts.push_back(std::move(broadcast));
   }
@@ -155,7 +170,8 @@ class QueryObserver {
     });
     for (std::size_t i = 0; i < report_.joins.size(); ++i) {
       const auto first = strategies.find(join_keys_[i]);
-      if (first != strategies.end() && first->second != report_.joins[i].strategy) report_.joins[i].initial_strategy = first->second;
+      if (first != strategies.end() && first->second != report_.joins[i].strategy)
+        report_.joins[i].initial_strategy = first->second;
     }
   }
 
@@ -163,8 +179,11 @@ class QueryObserver {
     const std::string_view arguments = step.arguments();
     const bool is_scan = step.name == "Scan";
     PlanView result{.name = is_scan ? "Scan" : step.node->name,
-                    .detail = is_scan ? fmt::format("{} [{}]", table_name(step), without_column_ids(inside_brackets(arguments.substr(std::min(arguments.find('['), arguments.size())))))
-                                      : without_column_ids(arguments.substr(0, std::min(arguments.find(", [plan_id="), arguments.find(", [id=")))),
+                    .detail = is_scan ? fmt::format("{} [{}]", table_name(step),
+                                                    without_column_ids(inside_brackets(arguments.substr(
+                                                        std::min(arguments.find('['), arguments.size())))))
+                                      : without_column_ids(arguments.substr(
+                                            0, std::min(arguments.find(", [plan_id="), arguments.find(", [id=")))),
                     .node = measured ? step.number : 0};
     if (measured) {
       result.stage = plan_.fragments[step.fragment].main;
@@ -178,7 +197,8 @@ class QueryObserver {
       for (const LoggedStep& subquery : step.subqueries) result.inputs.push_back(view(subquery, measured));
     }
     if (step.reader == nullptr) return result;
-    PlanView read{.name = step.reader->name, .detail = step.reader->text.substr(std::min(step.reader->name.size() + 1, step.reader->text.size()))};
+    PlanView read{.name = step.reader->name,
+                  .detail = step.reader->text.substr(std::min(step.reader->name.size() + 1, step.reader->text.size()))};
     read.inputs.push_back(std::move(result));
     return read;
   }
@@ -192,7 +212,8 @@ class QueryObserver {
     std::ranges::move(lost_time(log_, path, end - start), std::back_inserter(report_.findings));
     if (auto idle = driver_time(runs_, start, end)) report_.findings.push_back(std::move(*idle));
     sort_findings(report_.findings);
-    for (const StageReport& stage : report_.stages) report_.core_hours = report_.core_hours.value_or(0) + stage.task_seconds.value_or(0) / 3600;
+    for (const StageReport& stage : report_.stages)
+      report_.core_hours = report_.core_hours.value_or(0) + stage.task_seconds.value_or(0) / 3600;
   }
 
   const ApplicationLog& log_;
@@ -213,18 +234,23 @@ void observe_application(const ApplicationLog& log, const std::vector<const Logg
   report.findings = lost_time(log, path, whole);
   int failures = 0;
   for (const LoggedJob& job : log.jobs) {
-    if (!job.query && !job.failure.empty() && failures++ < most_failures_named) report.findings.push_back(job_failure(job));
+    if (!job.query && !job.failure.empty() && failures++ < most_failures_named)
+      report.findings.push_back(job_failure(job));
   }
   std::vector<const LoggedStage*> all;
   for (const LoggedStage& stage : log.stages) all.push_back(&stage);
-  if (auto idle = driver_time(stage_runs(log, all, nullptr), 0, whole); idle && log.has_start && !all.empty()) report.findings.push_back(std::move(*idle));
+  if (auto idle = driver_time(stage_runs(log, all, nullptr), 0, whole); idle && log.has_start && !all.empty())
+    report.findings.push_back(std::move(*idle));
   sort_findings(report.findings);
 }
 
 }  // namespace
 
 RunReport observed_report(const ApplicationLog& log, const ObserveOptions& options) {
-  RunReport report{.producer = Producer::observed, .title = log.name, .spark_version = log.spark_version, .load_report = log.load.notes};
+  RunReport report{.producer = Producer::observed,
+                   .title = log.name,
+                   .spark_version = log.spark_version,
+                   .load_report = log.load.notes};
   const int executors = peak_executors(log);
   if (executors > 0) {
     report.executors = executors;

@@ -18,7 +18,8 @@ bool is_quote(char c) { return c == '\'' || c == '"'; }
 // Asked as a value, since a setting that ends in "key" is a secret and a column that does is not.
 bool names_secret(std::string_view name) {
   const std::string last_word = lower(name.substr(name.find_last_of("._-") + 1));
-  return is_secret("", name) || last_word == "pwd" || last_word == "pass" || last_word == "sig" || last_word == "signature";
+  return is_secret("", name) || last_word == "pwd" || last_word == "pass" || last_word == "sig" ||
+         last_word == "signature";
 }
 
 struct SecretSpan {
@@ -151,8 +152,10 @@ std::string without_secrets(std::string_view text) {
       const std::string_view name = text.substr(begin, at - begin);
       // Finding a value is cheaper than judging a name, and most names have none.
       const bool may_be_assigned = at < text.size() && (text[at] != '#' || text.substr(at, 12).contains('='));
-      if (name == "Bearer" || name == "Basic") secret = value_at(text, at + 1);
-      else if (may_be_assigned && names_secret(name)) secret = assigned_value(text, begin, at);
+      if (name == "Bearer" || name == "Basic")
+        secret = value_at(text, at + 1);
+      else if (may_be_assigned && names_secret(name))
+        secret = assigned_value(text, begin, at);
     }
     const std::string_view value = text.substr(secret.begin, secret.end - secret.begin);
     if (value.empty() || value == "Bearer" || value == "Basic") continue;

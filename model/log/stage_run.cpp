@@ -31,14 +31,22 @@ std::string stage_label(const StageRun& run) {
     if (!std::ranges::contains(parts, part)) parts.insert(parts.begin(), std::move(part));
   };
   for (const LoggedStep* step : run.steps) {
-    if (const auto join = join_of(*step)) add(join_label(*step, *join));
-    else if (step->is_broadcast()) add("broadcast");
-    else if (step->is_shuffle()) add(run.repeats_steps ? "sample" : "shuffle" + shuffle_label(*step).substr(tables_label(*step).size()));
-    else if (step->name.ends_with("Aggregate")) add("aggregate");
-    else if (step->name == "Window") add("window");
-    else if (step->name == "Sort" && step->arguments().contains("], true")) add("sort");
-    else if (step->name == "WriteFiles" || step->name.starts_with("Execute Insert")) add("write");
-    else if (step->inputs.empty()) add("scan " + table_name(*step));
+    if (const auto join = join_of(*step))
+      add(join_label(*step, *join));
+    else if (step->is_broadcast())
+      add("broadcast");
+    else if (step->is_shuffle())
+      add(run.repeats_steps ? "sample" : "shuffle" + shuffle_label(*step).substr(tables_label(*step).size()));
+    else if (step->name.ends_with("Aggregate"))
+      add("aggregate");
+    else if (step->name == "Window")
+      add("window");
+    else if (step->name == "Sort" && step->arguments().contains("], true"))
+      add("sort");
+    else if (step->name == "WriteFiles" || step->name.starts_with("Execute Insert"))
+      add("write");
+    else if (step->inputs.empty())
+      add("scan " + table_name(*step));
   }
   if (parts.size() > 4) {
     parts.erase(parts.begin() + 2, parts.end() - 2);
@@ -50,10 +58,12 @@ std::string stage_label(const StageRun& run) {
 }  // namespace
 
 bool StageRun::lacks_tasks() const {
-  return std::ranges::any_of(attempts, [](const LoggedStage* attempt) { return !attempt->completed || missing_tasks(*attempt) > 0; });
+  return std::ranges::any_of(
+      attempts, [](const LoggedStage* attempt) { return !attempt->completed || missing_tasks(*attempt) > 0; });
 }
 
-std::vector<StageRun> stage_runs(const ApplicationLog& log, std::span<const LoggedStage* const> stages, const LoggedPlan* plan) {
+std::vector<StageRun> stage_runs(const ApplicationLog& log, std::span<const LoggedStage* const> stages,
+                                 const LoggedPlan* plan) {
   std::vector<StageRun> runs;
   for (const LoggedStage* stage : stages) {
     if (runs.empty() || runs.back().id != stage->id) runs.push_back({.id = stage->id});
@@ -94,7 +104,8 @@ StageReport report_stage(const StageRun& run) {
     seconds.push_back(whole_millis(task->seconds()));
     add(report.task_seconds, task->seconds());
     if (!task->has_metrics) continue;
-    report.max_task_shuffle_records = std::max(report.max_task_shuffle_records.value_or(0), static_cast<double>(task->shuffle_read_records));
+    report.max_task_shuffle_records =
+        std::max(report.max_task_shuffle_records.value_or(0), static_cast<double>(task->shuffle_read_records));
     add(report.input_bytes, task->input_bytes);
     add(report.shuffle_read_bytes, task->shuffle_read_bytes);
     add(report.shuffle_write_bytes, task->shuffle_write_bytes);

@@ -25,7 +25,8 @@ struct StageRun {
 };
 
 // By id. `plan` may be null.
-std::vector<StageRun> stage_runs(const ApplicationLog& log, std::span<const LoggedStage* const> stages, const LoggedPlan* plan);
+std::vector<StageRun> stage_runs(const ApplicationLog& log, std::span<const LoggedStage* const> stages,
+                                 const LoggedPlan* plan);
 
 const StageRun* find_run(std::span<const StageRun> runs, int id);
 

@@ -1,0 +1,57 @@
+#include "app/inspect/inspect.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "app/inspect/load_log.h"
+#include "formats/eventlog/event_log.h"
+
+namespace joinscope::app {
+
+Expected<void> check_query(const ApplicationLog& log, std::optional<std::int64_t> query) {
+  if (!query || find_query(log, *query) != nullptr) return {};
+  return fail(fmt::format("the log has no query {}", *query),
+              log.queries.empty()
+                  ? "it has no SQL queries; leave out --query"
+                  : fmt::format("its ids run from {} to {}", log.queries.front().id, log.queries.back().id),
+              {log.source});
+}
+
+Expected<RunReport> inspect(const std::filesystem::path& path, const ObserveOptions& options, const Job& job) {
+  return caught([&] {
+    const auto log = load_log(path, job);
+    if (!log && looks_like_scenario(path) && std::filesystem::is_regular_file(path)) {
+      raise("it is not a Spark event log", "if it is a scenario, use `joinscope explain`", {path.string()});
+    }
+    or_raise(check_query(*or_raise(log), options.query));
+    return observed_report(**log, options);
+  });
+}
+
+bool holds_many_logs(const std::filesystem::path& path) {
+  const auto logs = formats::list_event_logs(path);
+  return logs && logs->size() > 1;
+}
+
+Expected<ApplicationRanking> rank_applications(const std::filesystem::path& folder, const Job& job) {
+  return caught([&] {
+    ApplicationRanking ranking;
+    const auto paths = or_raise(formats::list_event_logs(folder));
+    for (std::size_t i = 0; i < paths.size(); ++i) {
+      job.report("reading logs", static_cast<double>(i) / static_cast<double>(paths.size()));
+      const auto log = formats::read_event_log(paths[i], {.stop = job.stop});
+      job.raise_if_stopped();
+      if (log)
+        ranking.applications.push_back(summarize_application(*log));
+      else
+        ranking.unread.push_back(log.error());
+    }
+    if (ranking.applications.empty())
+      raise("the folder holds no event log", "give a file or folder from spark.eventLog.dir", {folder.string()});
+    std::ranges::stable_sort(ranking.applications, std::ranges::greater{}, &ApplicationSummary::seconds);
+    return ranking;
+  });
+}
+
+}  // namespace joinscope::app

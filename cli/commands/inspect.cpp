@@ -1,0 +1,49 @@
+#include "app/inspect/inspect.h"
+
+#include "cli/commands/shared_options.h"
+#include "cli/terminal/terminal.h"
+#include "formats/report/ranking_json.h"
+
+namespace joinscope::cli {
+namespace {
+
+void print_ranking(const std::string& folder, const Arguments& arguments) {
+  for (const char* option : {"--query", "--trace", "--dot"}) {
+    if (arguments.has(option))
+      raise(std::string(option) + " needs one application, and the folder holds several", "give one log", {folder});
+  }
+  const ApplicationRanking ranking = or_raise(app::rank_applications(folder, Progress().job()));
+  write_html(ranking_page(ranking), arguments);
+  if (arguments.has("--json"))
+    print_text(formats::ranking_json(ranking));
+  else
+    print_page(ranking_page(ranking));
+}
+
+ExitStatus run_inspect(const Arguments& arguments) {
+  const std::string path = arguments.find("LOG").value_or("");
+  if (app::holds_many_logs(path)) {
+    print_ranking(path, arguments);
+    return ExitStatus::answered;
+  }
+  const RunReport report =
+      or_raise(app::inspect(path, {query_of(arguments), wants_timeline(arguments)}, Progress().job()));
+  print_report(report, arguments);
+  return ExitStatus::answered;
+}
+
+}  // namespace
+
+Command inspect_command() {
+  return {.name = "inspect",
+          .summary = "What did Spark do? Measured figures from an event log.",
+          .options = with_report_options({{.names = "LOG",
+                                           .help = "An event log: a file, an archive, a rolling folder, or - for "
+                                                   "standard input. A folder of many is ranked.",
+                                           .required = true}}),
+          .examples = {"joinscope inspect application_1700000000000_0042.zstd",
+                       "joinscope inspect eventlog_v2_app-0042 --query 7", "joinscope inspect spark-events/"},
+          .run = run_inspect};
+}
+
+}  // namespace joinscope::cli

@@ -1,0 +1,57 @@
+#include "model/log/ranking.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "model/core/text.h"
+#include "model/log/lost_time.h"
+#include "model/log/observed_report.h"
+#include "model/report/wording.h"
+
+namespace joinscope {
+
+ApplicationSummary summarize_application(const ApplicationLog& log) {
+  RunReport report = observed_report(log);
+  ApplicationSummary summary{.path = log.source,
+                             .name = log.name,
+                             .seconds = report.seconds.value_or(log.last_event),
+                             .queries = log.queries.size()};
+  for (const LoggedStage& stage : log.stages) {
+    for (const LoggedTask& task : stage.tasks) summary.core_hours += task.seconds() / 3600;
+  }
+  for (const QueryReport& query : report.queries) {
+    if (summary.outcome == Outcome::ok) summary.outcome = query.outcome;
+    report.findings.insert(report.findings.end(), query.findings.begin(), query.findings.end());
+  }
+  sort_findings(report.findings);
+  if (report.findings.empty()) return summary;
+  summary.cause = report.findings.front().kind;
+  if (summary.outcome == Outcome::ok && report.findings.front().severity == Severity::failure)
+    summary.outcome = Outcome::failed;
+  return summary;
+}
+
+Page ranking_page(const ApplicationRanking& ranking) {
+  Grid grid{.headings = {"Time", "Core-hours", "Queries", "Outcome", "Main cause", "Application", "Log"},
+            .alignment = "rrrllll",
+            .elastic = 5};
+  for (const ApplicationSummary& application : ranking.applications) {
+    std::string cause = application.cause;
+    std::ranges::replace(cause, '_', ' ');
+    grid.rows.push_back(
+        {{seconds_text(application.seconds)},
+         {fmt::format("{:.2f}", application.core_hours)},
+         {std::to_string(application.queries)},
+         {std::string(to_string(application.outcome)), application.outcome == Outcome::ok ? Tone::plain : Tone::bad},
+         {cause},
+         {application.name},
+         {application.path}});
+  }
+  Section unread{.title = "Not read"};
+  for (const Diagnostic& fault : ranking.unread)
+    unread.blocks.emplace_back(Paragraph{fmt::format("{}: {}", fault.where.file, fault.message), Tone::faint});
+  return {{plural(static_cast<double>(grid.rows.size()), "application") + ", longest first", {grid}}, unread};
+}
+
+}  // namespace joinscope
