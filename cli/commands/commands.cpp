@@ -2,6 +2,12 @@
 
 namespace joinscope::cli {
 
-std::vector<Command> commands() { return {}; }
+Command inspect_command();
+
+std::vector<Command> commands() {
+  return {
+      inspect_command(),
+  };
+}
 
 }  // namespace joinscope::cli

@@ -227,6 +227,7 @@ class QueryObserver {
 
 void observe_application(const ApplicationLog& log, const std::vector<const LoggedStage*>& others, RunReport& report) {
   constexpr int most_failures_named = 5;
+  constexpr double usual_startup_seconds = 10;
   const double whole = log.end.value_or(log.last_event);
   const std::vector<StageRun> runs = stage_runs(log, others, nullptr);
   const auto path = critical_path(runs);
@@ -239,7 +240,8 @@ void observe_application(const ApplicationLog& log, const std::vector<const Logg
   }
   std::vector<const LoggedStage*> all;
   for (const LoggedStage& stage : log.stages) all.push_back(&stage);
-  if (auto idle = driver_time(stage_runs(log, all, nullptr), 0, whole); idle && log.has_start && !all.empty())
+  if (auto idle = driver_time(stage_runs(log, all, nullptr), 0, whole);
+      idle && idle->seconds_lost > usual_startup_seconds && log.has_start && !all.empty())
     report.findings.push_back(std::move(*idle));
   sort_findings(report.findings);
 }
