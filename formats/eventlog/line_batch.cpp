@@ -15,7 +15,7 @@ void add_update(std::vector<MetricUpdate>& updates, std::int64_t accumulator, st
                 std::int64_t value) {
   if (value <= 0 || name.starts_with("internal.")) return;
   const bool by_task = name == "number of output rows" || name == "records read" || name == "local bytes read" ||
-                       name == "remote bytes read";
+                       name == "remote bytes read" || name == "local blocks read" || name == "remote blocks read";
   updates.push_back({accumulator, std::min(value, largest_count), by_task});
 }
 

@@ -53,13 +53,13 @@ std::string scope_name(std::string_view scope) {
   return std::string(trimmed(scope.substr(0, scope.find('"'))));
 }
 
+}  // namespace
+
 struct MetricKeyHash {
   std::size_t operator()(std::pair<std::int64_t, int> key) const {
     return static_cast<std::size_t>(key.first) * 1'000'003 + static_cast<std::size_t>(key.second);
   }
 };
-
-}  // namespace
 
 class LogBuilder::State {
  public:
