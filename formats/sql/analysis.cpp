@@ -1,0 +1,124 @@
+#include "formats/sql/analysis.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "formats/sql/tokens.h"
+#include "model/core/text.h"
+
+namespace joinscope::formats::sql {
+namespace {
+
+constexpr std::int32_t most_operators = 20'000;
+constexpr std::int64_t most_columns = 1'000'000;
+
+// In the order of JoinHint.
+constexpr std::array<std::string_view, 5> hint_spellings{
+    "", "broadcast broadcastjoin mapjoin", "merge shuffle_merge mergejoin", "shuffle_hash", "shuffle_replicate_nl"};
+
+[[noreturn]] void refuse_size() {
+  raise("the SQL expands to over 20,000 operators or 1,000,000 columns",
+        "each use of a CTE or a view repeats its query; store the ones used most as tables");
+}
+
+}  // namespace
+
+void Analysis::refuse(std::size_t offset, std::string message, std::string help) const {
+  raise(std::move(message), std::move(help), locate(source, offset));
+}
+
+void Analysis::at(std::size_t offset, const std::function<void()>& work) const {
+  try {
+    work();
+  } catch (DiagnosticError& error) {
+    if (error.diagnostic.where.line == 0) error.diagnostic.where = locate(source, offset);
+    throw;
+  }
+}
+
+void Analysis::ignore(std::string sentence) {
+  if (!std::ranges::contains(result.ignored, sentence)) result.ignored.push_back(std::move(sentence));
+}
+
+std::string Analysis::spelling(const Term& term) const { return source.text.substr(term.begin, term.end - term.begin); }
+
+Column Analysis::new_column(std::string name, DataType type, bool nullable) {
+  if (++columns_ > most_columns) refuse_size();
+  return {ColumnId{columns_}, std::move(name), std::move(type), nullable};
+}
+
+NamedExpr Analysis::named(std::string name, const ExprPtr& expr) {
+  return {new_column(std::move(name), expr->type, expr->nullable), expr};
+}
+
+NodeId Analysis::next_node() {
+  if (++nodes_ > most_operators) refuse_size();
+  return NodeId{nodes_};
+}
+
+PlanPtr Analysis::node(Operator op, std::vector<PlanPtr> inputs) {
+  return make_plan(std::move(op), std::move(inputs), next_node());
+}
+
+PlanPtr Analysis::leaf(Operator op, std::vector<Column> output) {
+  return make_plan(std::move(op), {}, std::move(output), next_node());
+}
+
+PlanPtr Analysis::project(const PlanPtr& input, std::vector<NamedExpr> columns) {
+  const auto same = [](const NamedExpr& made, const Column& had) {
+    return made.column.id == had.id && made.column.name == had.name;
+  };
+  return std::ranges::equal(columns, input->output, same) ? input : node(Project{std::move(columns)}, {input});
+}
+
+PlanPtr Analysis::distinct(const PlanPtr& input) {
+  return node(Aggregate{.keys = passed_through(input->output)}, {input});
+}
+
+PlanPtr Analysis::cast_columns(const PlanPtr& input, std::span<const DataType> types) {
+  std::vector<NamedExpr> columns = passed_through(input->output);
+  for (std::size_t index = 0; index < columns.size(); ++index) {
+    const DataType& type = columns[index].column.type;
+    if (type == types[index] || type.kind == TypeKind::unknown) continue;
+    columns[index] = named(columns[index].column.name, cast_to(columns[index].expr, types[index]));
+  }
+  return project(input, std::move(columns));
+}
+
+NamedExpr passed_through(const Column& column) { return {column, column_ref(column)}; }
+
+std::vector<NamedExpr> passed_through(std::span<const Column> columns) {
+  std::vector<NamedExpr> all;
+  all.reserve(columns.size());
+  for (const Column& column : columns) all.push_back(passed_through(column));
+  return all;
+}
+
+std::vector<Visible> visible(std::span<const Column> columns, const std::string& qualifier) {
+  std::vector<Visible> all;
+  all.reserve(columns.size());
+  for (const Column& column : columns) all.push_back({column, qualifier});
+  return all;
+}
+
+std::string suggestion(std::string_view typed, std::span<const std::string> known, std::string_view plural_noun) {
+  constexpr std::size_t listed = 12;
+  if (const auto near = near_miss(typed, known)) return fmt::format("did you mean {}?", *near);
+  if (known.empty()) return fmt::format("there are no {} here", plural_noun);
+  return fmt::format("the {} are {}{}", plural_noun, fmt::join(known.first(std::min(known.size(), listed)), ", "),
+                     known.size() > listed ? ", ..." : "");
+}
+
+JoinHint join_hint(std::string_view name) {
+  const auto found = std::ranges::find_if(hint_spellings, [&](auto names) { return is_among(name, names); });
+  return found == hint_spellings.end() ? JoinHint::none : static_cast<JoinHint>(found - hint_spellings.begin());
+}
+
+std::string hint_name(JoinHint hint) {
+  const std::string_view names = hint_spellings[static_cast<std::size_t>(hint)];
+  return std::string(names.substr(0, names.find(' ')));
+}
+
+}  // namespace joinscope::formats::sql

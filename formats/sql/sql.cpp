@@ -1,0 +1,58 @@
+#include "formats/sql/sql.h"
+
+#include <fmt/format.h>
+
+#include "formats/sql/analysis.h"
+#include "formats/sql/parser.h"
+#include "model/conf/planner_keys.h"
+
+namespace joinscope::formats {
+namespace {
+
+void set_cached(sql::Analysis& analysis, const sql::NamedQuery& subject, const sql::Environment& session, bool cached) {
+  if (sql::find_definition(session, subject.alias.name) != nullptr) {
+    if (cached)
+      analysis.ignore(
+          fmt::format("Caching the view {} is not modelled: each use computes it again.", subject.alias.name));
+    return;
+  }
+  TablePtr& table = sql::find_table(analysis, subject.alias.name, subject.begin, session);
+  Table changed = *table;
+  changed.cached = cached;
+  table = std::make_shared<const Table>(std::move(changed));
+}
+
+void run_statement(sql::Analysis& analysis, const sql::Statement& statement, sql::Environment& session) {
+  using enum sql::StatementKind;
+  const auto& [kind, subject] = statement;
+  analysis.result.only_queries &= kind == query;
+  const PlanPtr plan = subject.query ? sql::analyze_query(analysis, *subject.query, session).plan : nullptr;
+  if (plan && kind != create_view) analysis.result.actions.push_back(plan);
+  if (kind == insert || kind == create_table) {
+    analysis.ignore(fmt::format("Writing {} is not modelled, only the query that fills it.", subject.alias.name));
+  }
+  if (kind == create_view || kind == create_table || kind == drop_view || (kind == cache && plan)) {
+    session.definitions = std::make_shared<const sql::Definition>(subject, session);
+  }
+  if (kind == cache || kind == uncache) set_cached(analysis, subject, session, kind == cache);
+}
+
+}  // namespace
+
+Expected<AnalyzedSql> analyze_sql(const SqlText& sql, std::span<const TablePtr> tables, const Conf& conf) {
+  return caught([&] {
+    sql::Analysis analysis(sql, tables, conf[keys::ansi] ? Coercion::ansi : Coercion::legacy);
+    sql::Environment session;
+    for (const sql::Statement& statement : sql::Parser(sql, sql::tokenize(sql), conf.version()).statements()) {
+      run_statement(analysis, statement, session);
+    }
+    if (analysis.result.actions.empty()) analysis.refuse(0, "the SQL holds no query", "add a SELECT");
+    return std::move(analysis.result);
+  });
+}
+
+Expected<std::vector<PlanPtr>> parse_sql(const SqlText& sql, std::span<const TablePtr> tables, const Conf& conf) {
+  return analyze_sql(sql, tables, conf).transform([](AnalyzedSql analyzed) { return std::move(analyzed.actions); });
+}
+
+}  // namespace joinscope::formats
