@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <unordered_map>
+#include <utility>
 
 #include "formats/sql/binder.h"
 #include "model/core/text.h"
