@@ -16,4 +16,7 @@ Expected<Scenario> load_scenario(const std::filesystem::path& path, const Job& j
 Expected<Scenario> load_scenario_text(std::string_view text, const std::filesystem::path& folder,
                                       const std::string& file = "scenario", const Job& job = {});
 
+// A table's path as written in a scenario, made absolute. A URL stays as it is.
+std::string table_location(std::string_view path, const std::filesystem::path& folder);
+
 }  // namespace joinscope::app

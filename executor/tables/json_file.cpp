@@ -1,0 +1,224 @@
+#include <arrow/api.h>
+#include <fmt/format.h>
+#include <simdjson.h>
+
+#include <algorithm>
+
+#include "executor/tables/arrow_bridge.h"
+#include "executor/tables/file_formats.h"
+#include "executor/tables/line_reader.h"
+#include "executor/tables/reader_options.h"
+#include "executor/tables/text_types.h"
+#include "model/core/text.h"
+#include "model/types/decimal.h"
+
+// Arrow's JSON reader refuses a field whose type varies, which Spark reads as a string.
+namespace joinscope::exec {
+namespace {
+
+using JsonElement = simdjson::dom::element;
+using JsonType = simdjson::dom::element_type;
+
+// The objects of each line, or of the whole file under multiLine.
+class JsonRecords {
+ public:
+  JsonRecords(const Table& table, const DataFile& file, ByteRange range)
+      : lines_(table, file, range),
+        multi_line_(ReaderOptions(table).flag("multiline")),
+        mode_(ReaderOptions(table).mode()) {
+    constexpr std::size_t deepest = 90;
+    if (parser_.allocate(0, deepest) != simdjson::SUCCESS) throw std::bad_alloc();
+  }
+
+  // A malformed record that the mode keeps comes as nothing, and reads as a row of nulls.
+  bool next(std::vector<std::optional<JsonElement>>& objects) {
+    objects.clear();
+    if (!read_text()) return false;
+    JsonElement root;
+    const simdjson::error_code error = parser_.parse(text_).get(root);
+    if (error == simdjson::SUCCESS && root.is_array()) {
+      for (const JsonElement item : root.get_array().value_unsafe()) objects.emplace_back(item);
+    } else if (error == simdjson::SUCCESS) {
+      objects.emplace_back(root);
+    }
+    if (error == simdjson::SUCCESS &&
+        std::ranges::all_of(objects, [](const auto& object) { return object->is_object(); }))
+      return true;
+    if (mode_ == MalformedRows::unstated || mode_ == MalformedRows::refused) reject(error);
+    objects.assign(mode_ == MalformedRows::dropped ? 0 : 1, std::nullopt);
+    return true;
+  }
+
+  std::int64_t position() const { return lines_.position(); }
+
+ private:
+  bool read_text() {
+    text_.clear();
+    while (const auto line = lines_.next()) {
+      if (trimmed(*line).empty()) continue;
+      text_.append(*line).push_back('\n');
+      if (!multi_line_) break;
+      if (text_.size() > gib) lines_.reject("a multiLine file may hold at most 1 GiB", "write one object a line");
+    }
+    text_.reserve(text_.size() + simdjson::SIMDJSON_PADDING);
+    return !text_.empty();
+  }
+
+  [[noreturn]] void reject(simdjson::error_code error) const {
+    if (error == simdjson::UTF8_ERROR)
+      lines_.reject("the text is not UTF-8", R"(save the file as UTF-8, or set the option "encoding")");
+    const std::string reason = error == simdjson::NUMBER_ERROR || error == simdjson::BIGINT_ERROR
+                                   ? ": a number is malformed or too large"
+                                   : "";
+    if (multi_line_)
+      lines_.reject("the file is not a JSON object or a list of objects" + reason,
+                    R"(correct it, or remove "multiLine" if it has one object a line)");
+    lines_.reject("this line is not a JSON object" + reason,
+                  R"(set the option "multiLine" if objects span lines, or "mode" to PERMISSIVE or DROPMALFORMED)");
+  }
+
+  LineReader lines_;
+  bool multi_line_;
+  MalformedRows mode_;
+  simdjson::dom::parser parser_;
+  std::string text_;
+};
+
+// Spark: JsonInferSchema.inferField. Widens `type` until it holds the element.
+void widen_for(DataType& type, JsonElement element) {
+  constexpr std::size_t most_fields = 10'000;
+  using enum TypeKind;
+  if (element.is_object() && (type.kind == null || type.kind == structure)) {
+    type.kind = structure;
+    for (const auto [name, value] : element.get_object().value_unsafe()) {
+      auto place = std::ranges::lower_bound(type.children, name, std::less{}, &Field::name);
+      if (place == type.children.end() || place->name != name)
+        place = type.children.insert(place, {std::string(name), {null}});
+      widen_for(place->type, value);
+      if (type.children.size() > most_fields)
+        raise("a JSON object has more than 10,000 different keys",
+              R"(give the table's "columns", with a map type for it)");
+    }
+  } else if (element.is_array() && (type.kind == null || type.kind == array)) {
+    if (type.kind == null) type = array_of({null});
+    for (const JsonElement item : element.get_array().value_unsafe()) widen_for(type.children[0].type, item);
+  } else if (!element.is_null() && !(element.is_string() && element.get_string().value_unsafe().empty())) {
+    const JsonType found = element.type();
+    const TypeKind kind = found == JsonType::INT64    ? int64
+                          : found == JsonType::DOUBLE ? float64
+                          : found == JsonType::BOOL   ? boolean
+                                                      : string;
+    if (kind != type.kind)
+      type = type_holding_both(type, found == JsonType::UINT64 ? decimal_type(20, 0) : DataType{kind});
+  }
+}
+
+// Spark: JsonInferSchema.canonicalizeType. Returns false for a type with nothing in it, which is dropped.
+bool settle(DataType& type, bool all_strings) {
+  if (type.kind == TypeKind::array) return settle(type.children[0].type, all_strings);
+  if (type.kind != TypeKind::structure) {
+    if (all_strings || type.kind == TypeKind::null) type = {TypeKind::string};
+    return true;
+  }
+  std::vector<Field> kept;
+  for (Field& field : type.children) {
+    if (settle(field.type, all_strings) && !field.name.empty()) kept.push_back(std::move(field));
+  }
+  type.children = std::move(kept);
+  return !type.children.empty();
+}
+
+class JsonReader final : public BatchReader {
+ public:
+  JsonReader(const Table& table, const DataFile& file, ByteRange range, const std::vector<int>& columns)
+      : table_(table),
+        columns_(columns.begin(), columns.end()),
+        records_(table, file, range),
+        values_(table),
+        batcher_(table, columns) {}
+
+  std::shared_ptr<arrow::RecordBatch> next() override {
+    return batcher_.fill([&] { return records_.next(objects_) ? add_rows() : -1; },
+                         [&] { return records_.position(); });
+  }
+
+ private:
+  std::int64_t add_rows() {
+    for (const auto& object : objects_) {
+      for (std::size_t at = 0; at < columns_.size(); ++at)
+        append_value(batcher_.builder(at), object ? member(*object, table_.columns[columns_[at]]) : Value{});
+    }
+    return std::ssize(objects_);
+  }
+
+  Value member(JsonElement object, const Field& field) const {
+    JsonElement element;
+    return object[field.name].get(element) == simdjson::SUCCESS ? convert(element, field.type) : Value{};
+  }
+
+  Value convert_nested(JsonElement element, const DataType& type) const {
+    if (type.kind == TypeKind::array ? !element.is_array() : !element.is_object()) return {};
+    Row items;
+    if (type.kind == TypeKind::array) {
+      for (const JsonElement item : element.get_array().value_unsafe())
+        items.push_back(convert(item, type.children[0].type));
+    } else if (type.kind == TypeKind::structure) {
+      for (const Field& field : type.children) items.push_back(member(element, field));
+    } else {
+      for (const auto [name, value] : element.get_object().value_unsafe()) {
+        auto key = values_.parse(name, type.children[0].type);
+        if (!key) return {};
+        items.push_back(std::move(*key));
+        items.push_back(convert(value, type.children[1].type));
+      }
+    }
+    return {std::move(items)};
+  }
+
+  // Spark: JacksonParser.makeConverter. A value of another type reads as null.
+  Value convert(JsonElement element, const DataType& type) const {
+    if (element.is_null()) return {};
+    if (!type.children.empty()) return convert_nested(element, type);
+    if (element.is_string()) {
+      const bool from_text = !is_numeric(type) ? type.kind != TypeKind::boolean : type.kind == TypeKind::decimal;
+      return from_text ? values_.parse(element.get_string().value_unsafe(), type).value_or(Value{}) : Value{};
+    }
+    if (type.kind == TypeKind::int64 && element.is_int64()) return {element.get_int64().value_unsafe()};
+    if (type.kind == TypeKind::float64 && element.is_number()) return {element.get_double().value_unsafe()};
+    if (type.kind == TypeKind::timestamp && element.is_int64())
+      return from_number(element.get_double().value_unsafe() * 1e6, type);
+    return values_.parse(simdjson::minify(element), type).value_or(Value{});
+  }
+
+  const Table& table_;
+  std::vector<std::size_t> columns_;
+  JsonRecords records_;
+  TextValues values_;
+  RowBatcher batcher_;
+  std::vector<std::optional<JsonElement>> objects_;
+};
+
+}  // namespace
+
+std::vector<Field> json_columns(const Table& table, const Job& job) {
+  const std::vector<DataType> pieces = infer_by_piece(table, job, [&](const DataFile& file, ByteRange range) {
+    DataType row{TypeKind::structure};
+    JsonRecords records(table, file, range);
+    for (std::vector<std::optional<JsonElement>> objects; records.next(objects);) {
+      for (const auto& object : objects) {
+        if (object) widen_for(row, *object);
+      }
+    }
+    return row;
+  });
+  DataType row = std::ranges::fold_left(pieces, DataType{TypeKind::structure}, type_holding_both);
+  settle(row, ReaderOptions(table).flag("primitivesasstring"));
+  return row.children;
+}
+
+std::unique_ptr<BatchReader> read_json(const Table& table, const DataFile& file, ByteRange range,
+                                       const std::vector<int>& columns) {
+  return std::make_unique<JsonReader>(table, file, range, columns);
+}
+
+}  // namespace joinscope::exec

@@ -1,0 +1,151 @@
+#include "executor/tables/text_types.h"
+
+#include <fmt/format.h>
+#include <tbb/parallel_for.h>
+
+#include <algorithm>
+#include <atomic>
+#include <charconv>
+#include <cmath>
+
+#include "executor/tables/pieces.h"
+#include "executor/tables/reader_options.h"
+#include "model/core/text.h"
+#include "model/types/calendar.h"
+#include "model/types/decimal.h"
+
+namespace joinscope::exec {
+namespace {
+
+constexpr std::string_view time_letters = "yMdHmsS";
+
+bool is_whole_number(std::string_view text) {
+  if (text.starts_with('-') || text.starts_with('+')) text.remove_prefix(1);
+  return !text.empty() && std::ranges::all_of(text, [](char c) { return c >= '0' && c <= '9'; });
+}
+
+std::string checked_pattern(const std::string& pattern) {
+  bool quoted = false;
+  for (const unsigned char letter : pattern) {
+    if (letter == '\'') quoted = !quoted;
+    if (!quoted &&
+        (pattern.contains("MMM") || (std::isalpha(letter) != 0 && !time_letters.contains(static_cast<char>(letter))))) {
+      raise(fmt::format("joinscope cannot read the pattern {:?}", pattern),
+            "use yyyy, MM, dd, HH, mm, ss and SSS, or read the column as a string");
+    }
+  }
+  return pattern;
+}
+
+// Microseconds, by the numeric part of Java's DateTimeFormatter patterns.
+std::optional<std::int64_t> parse_by_pattern(std::string_view text, std::string_view pattern) {
+  std::array<int, time_letters.size()> parts{1970, 1, 1};
+  for (bool quoted = false; !pattern.empty();) {
+    const std::size_t part = quoted ? std::string_view::npos : time_letters.find(pattern[0]);
+    std::size_t width = 1;
+    if (pattern[0] == '\'') {
+      quoted = !quoted;
+    } else if (part == std::string_view::npos) {
+      if (!text.starts_with(pattern[0])) return std::nullopt;
+      text.remove_prefix(1);
+    } else {
+      width = std::min(pattern.find_first_not_of(pattern[0]), pattern.size());
+      const std::string_view digits = text.substr(0, std::max(width, 2UZ));
+      const auto length =
+          static_cast<std::size_t>(std::from_chars(digits.begin(), digits.end(), parts[part]).ptr - digits.begin());
+      if (length < (pattern[0] == 'S' ? 1 : width) || parts[part] < 0) return std::nullopt;
+      if (pattern[0] == 'S') parts[part] = static_cast<int>(parts[part] * 1e6 / std::pow(10.0, length));
+      if (pattern[0] == 'y' && width == 2) parts[part] += 2000;
+      text.remove_prefix(length);
+    }
+    pattern.remove_prefix(width);
+  }
+  const auto [year, month, day, hour, minute, second, micros] = parts;
+  if (!text.empty() || !is_valid({year, month, day}) || hour > 23 || minute > 59 || second > 59) return std::nullopt;
+  return days_from({year, month, day}) * micros_per_day + hour * micros_per_hour + minute * micros_per_minute +
+         second * micros_per_second + micros;
+}
+
+DataType numeric_type_holding_both(const DataType& a, const DataType& b) {
+  if (a.kind == TypeKind::float64 || b.kind == TypeKind::float64) return {TypeKind::float64};
+  if (a.kind != TypeKind::decimal && b.kind != TypeKind::decimal) return {std::max(a.kind, b.kind)};
+  const auto digits = [](const DataType& type) {
+    return type.kind == TypeKind::decimal ? int{type.precision} : type.kind == TypeKind::int64 ? 20 : 10;
+  };
+  return decimal_type(std::max(digits(a), digits(b)), 0);
+}
+
+}  // namespace
+
+TextValues::TextValues(const Table& table) {
+  const ReaderOptions options(table);
+  date_format_ = checked_pattern(options.text("dateformat"));
+  timestamp_format_ = checked_pattern(options.text("timestampformat"));
+  prefers_date_ = options.flag("preferdate", true);
+}
+
+std::optional<Value> TextValues::parse(std::string_view text, const DataType& type) const {
+  if (is_integral(type) && !is_whole_number(text)) return std::nullopt;
+  if (type.kind == TypeKind::boolean && !same_name(text, "true") && !same_name(text, "false")) return std::nullopt;
+  if (type.kind == TypeKind::date && !date_format_.empty()) {
+    return parse_by_pattern(text, date_format_).transform([](std::int64_t micros) {
+      return Value{floor_div(micros, micros_per_day)};
+    });
+  }
+  if (type.kind == TypeKind::timestamp && !timestamp_format_.empty()) {
+    return parse_by_pattern(text, timestamp_format_).transform([](std::int64_t micros) { return Value{micros}; });
+  }
+  return parse_value(text, type);
+}
+
+DataType TextValues::infer(std::string_view text, const DataType& so_far) const {
+  using enum TypeKind;
+  // Spark infers a date only from the full pattern, though it reads shorter ones.
+  const bool may_be_date =
+      prefers_date_ && (!date_format_.empty() || text.size() == std::string_view("2025-01-31").size());
+  const auto fits = [&](const DataType& type) { return (type.kind != date || may_be_date) && parse(text, type); };
+  if (so_far.kind == string || (so_far.kind != decimal && fits(so_far))) return so_far;
+  for (const TypeKind kind : {int32, int64, decimal, float64, date, timestamp, boolean}) {
+    if (kind == decimal && (!is_whole_number(text) || text.size() > max_precision)) continue;
+    const DataType type = kind == decimal
+                              ? decimal_type(static_cast<int>(text.size() - text.find_first_of("123456789")), 0)
+                              : DataType{kind};
+    if (fits(type)) return type_holding_both(so_far, type);
+  }
+  return {string};
+}
+
+DataType type_holding_both(const DataType& a, const DataType& b) {
+  using enum TypeKind;
+  if (a.kind == null) return b;
+  if (b.kind == null || a == b) return a;
+  if (is_numeric(a) && is_numeric(b)) return numeric_type_holding_both(a, b);
+  if (std::min(a.kind, b.kind) == date && std::max(a.kind, b.kind) == timestamp) return {timestamp};
+  if (a.kind == array && b.kind == array) return array_of(type_holding_both(a.children[0].type, b.children[0].type));
+  if (a.kind != structure || b.kind != structure) return {string};
+  DataType both = a;
+  for (const Field& field : b.children) {
+    const auto place = std::ranges::lower_bound(both.children, field.name, {}, &Field::name);
+    if (place != both.children.end() && place->name == field.name) {
+      place->type = type_holding_both(place->type, field.type);
+    } else {
+      both.children.insert(place, field);
+    }
+  }
+  return both;
+}
+
+std::vector<DataType> infer_by_piece(const Table& table, const Job& job,
+                                     const std::function<DataType(const DataFile&, ByteRange)>& infer) {
+  const std::vector<FilePiece> pieces = pieces_of(table);
+  std::vector<DataType> types(pieces.size());
+  std::atomic<double> done = 0;
+  tbb::parallel_for(0UZ, pieces.size(), [&](std::size_t at) {
+    job.raise_if_stopped();
+    types[at] = infer(table.files[pieces[at].file], pieces[at].range);
+    job.report("inferring the columns of " + table.name, (done += 1) / static_cast<double>(pieces.size()));
+  });
+  return types;
+}
+
+}  // namespace joinscope::exec
