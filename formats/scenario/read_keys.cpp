@@ -145,7 +145,6 @@ void read_range(const JsonNode& node, const Field& field, described::Key& key) {
     if (column.mean_length > longest)
       length->reject("values may average at most 64 MiB", "give the mean length in bytes");
   }
-  if (const auto* padded = node.find("padded_length")) column.mean_padded_length = read_number(*padded);
   if (const auto* step = node.find("step")) column.step = read_value(*step, {TypeKind::float64}).real();
 }
 
@@ -199,7 +198,7 @@ Field read_field(const JsonNode& name, const JsonNode& column) {
   if (name.text.empty()) name.reject("a column has no name", "give it one");
   if (column.is(JsonNode::Kind::object)) {
     column.allow_only({"type", "distinct", "unique", "hot", "nulls", "zipf", "values", "min", "max", "length", "sorted",
-                       "tail", "quantiles", "runs", "step", "padded_length"});
+                       "tail", "quantiles", "runs", "step"});
   }
   TypePhrase phrase = read_type_phrase(column);
   return {name.text, std::move(phrase.type), !phrase.not_null};

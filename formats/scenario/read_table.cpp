@@ -195,6 +195,12 @@ std::vector<std::size_t> column_order(std::size_t columns, const std::vector<std
   return order;
 }
 
+std::vector<Row> read_rows(const JsonNode& node, const Table& table) {
+  std::vector<Row> rows;
+  for (const JsonNode& row : node.list(R"([[1, "a"]])")) rows.push_back(read_row(row, table.columns));
+  return rows;
+}
+
 TableStatistics read_described_table(const JsonNode& node, Table& table) {
   if (node.find("rows") == nullptr && node.find("columns") == nullptr) {
     node.reject(fmt::format("table {:?} has neither a path nor statistics", table.name),
@@ -216,9 +222,8 @@ TableStatistics read_described_table(const JsonNode& node, Table& table) {
     for (const JsonNode& group : keys->list(R"([{"columns": ["a", "b"], "unique": true}])"))
       statistics.keys.push_back(read_group(group, table, statistics));
   }
-  if (const auto* sample = node.find("sample")) {
-    for (const JsonNode& row : sample->list("[[1, \"a\"]]")) statistics.sample.push_back(read_row(row, table.columns));
-  }
+  if (const auto* sample = node.find("sample")) statistics.sample = read_rows(*sample, table);
+  if (const auto* partners = node.find("partners")) statistics.partners = read_rows(*partners, table);
   if (const auto* buckets = node.find("buckets")) read_buckets(*buckets, table);
   table.files = read_files(node, table, statistics);
   return statistics;
@@ -237,7 +242,7 @@ void check_bucket_files(const JsonNode& buckets, Table& table) {
 
 void read_table_on_disk(const JsonNode& node, Table& table, const TableOpener& open) {
   for (const std::string_view key :
-       {"rows", "size", "files", "keys", "sample", "partitioned_by", "splittable", "measured"}) {
+       {"rows", "size", "files", "keys", "sample", "partners", "partitioned_by", "splittable", "measured"}) {
     if (const auto* clash = node.find(key))
       clash->reject(fmt::format("a table given by path takes no {:?}", key),
                     R"(remove it or "path"; "believed" sets what the planner sees)");
@@ -265,7 +270,7 @@ std::span<const std::string> file_format_names() {
 
 TableEntry read_table(const std::string& name, const JsonNode& node, const TableOpener& open) {
   node.allow_only({"path", "format", "options", "rows", "size", "files", "splittable", "columns", "keys",
-                   "partitioned_by", "buckets", "catalog", "cached", "believed", "measured", "sample"});
+                   "partitioned_by", "buckets", "catalog", "cached", "believed", "measured", "sample", "partners"});
   TableEntry entry{.table = {.name = name}};
   Table& table = entry.table;
   if (const auto* format = node.find("format"))

@@ -80,7 +80,6 @@ std::string column_json(const Field& field, const KeyStatistics& column) {
   if (!column.min.is_null()) parts.add("min", value_json(column.min, field.type));
   if (!column.max.is_null()) parts.add("max", value_json(column.max, field.type));
   if (column.mean_length > 0) parts.add("length", column.mean_length);
-  if (column.mean_padded_length > 0) parts.add("padded_length", column.mean_padded_length);
   if (column.step) parts.add("step", *column.step);
   add_distribution(parts, column, {&field, 1});
   if (!column.quantiles.empty()) parts.add("quantiles", row_json(column.quantiles, {&field, 1}));
@@ -138,6 +137,12 @@ JsonParts belief_json(const Table& table) {
   return parts;
 }
 
+void add_rows(JsonParts& parts, std::string_view key, const std::vector<Row>& rows, const Table& table) {
+  JsonParts lines;
+  for (const Row& row : rows) lines.add(row_json(row, table.columns));
+  if (!lines.empty()) parts.add(key, lines.lines("[]", 3));
+}
+
 void add_statistics(JsonParts& parts, const Table& table, const TableStatistics& statistics) {
   DiskBytes size;
   for (const DataFile& file : table.files) size += file.size;
@@ -164,9 +169,8 @@ void add_statistics(JsonParts& parts, const Table& table, const TableStatistics&
   }
   if (!groups.empty()) parts.add("keys", groups.lines("[]", 3));
   parts.add("files", files_json(table));
-  JsonParts sample;
-  for (const Row& row : statistics.sample) sample.add(row_json(row, table.columns));
-  if (!sample.empty()) parts.add("sample", sample.lines("[]", 3));
+  add_rows(parts, "sample", statistics.sample, table);
+  add_rows(parts, "partners", statistics.partners, table);
 }
 
 std::string table_json(const Table& table, const Statistics& statistics) {

@@ -10,7 +10,6 @@
 
 #include "model/core/text.h"
 #include "model/shuffle/murmur3.h"
-#include "model/shuffle/unsafe_row.h"
 #include "model/types/calendar.h"
 #include "model/types/decimal.h"
 
@@ -166,26 +165,15 @@ void fill_runs(KeyStatistics& key, double rows) {
   key.runs.push_back({rows, distinct});
 }
 
-void fill_lengths(Key& key) {
-  KeyStatistics& column = key.stated;
-  double known = 0;
-  double bytes = 0;
-  double padded_bytes = 0;
-  const auto add = [&](double share, double length) {
-    known += share;
-    bytes += share * length;
-    // A mean that is no whole number stands for varying lengths, whose padding averages out.
-    padded_bytes +=
-        share * (length == std::floor(length) ? static_cast<double>(padded(std::llround(length))) : length + 3.5);
-  };
+// Keys that are listed by value have the length that they are written with.
+void count_listed_lengths(KeyStatistics& column) {
+  const double tail_length = column.mean_length;
   for (const HotKey& hot : column.hot) {
     const auto* text = std::get_if<std::string>(&hot.key[0].held);
-    add(hot.share, text != nullptr && !key.length ? static_cast<double>(text->size()) : column.mean_length);
+    if (text == nullptr || hot.share == 0 || column.null_share == 1) continue;
+    column.mean_length += (static_cast<double>(text->size()) - tail_length) * hot.share / (1 - column.null_share);
   }
-  for (const TailBand& band : column.tail) add(band.share, column.mean_length);
-  if (known == 0) return;
-  if (!key.length) column.mean_length = bytes / known;
-  if (column.mean_padded_length == 0) column.mean_padded_length = padded_bytes / known;
+  column.mean_length = std::max(column.mean_length, 0.0);
 }
 
 Expected<double> column_distinct(const Key& key, const DataType& type, double rows) {
@@ -273,7 +261,7 @@ Expected<KeyStatistics> complete_column(Key key, const DataType& type, double ro
       fill_tail(key, *distinct, rows, *list_all).and_then([&] { return name_hot_keys(column, invent); });
   if (!filled) return std::unexpected(filled.error());
 
-  if (has_length) fill_lengths(key);
+  if (has_length && !key.length) count_listed_lengths(column);
   if (has_range(type) && !column.tail.empty() && column.quantiles.empty()) column.quantiles = {column.min, column.max};
   if (has_range(type) || column.tail.empty()) {
     for (const HotKey& hot : column.hot) {

@@ -38,10 +38,9 @@ struct KeyStatistics {
   // Single columns only.
   Value min;
   Value max;
-  std::vector<Value> quantiles;   // of the tail's rows, evenly spaced from its least value to its greatest
-  double mean_length = 0;         // bytes of a string, binary or nested value that is not null
-  double mean_padded_length = 0;  // the same with each value rounded up to 8, as UnsafeRow stores it
-  std::optional<double> step;     // where values rise with the row number, the mean rise from one row to the next
+  std::vector<Value> quantiles;  // of the tail's rows, evenly spaced from its least value to its greatest
+  double mean_length = 0;        // bytes of a string, binary or nested value that is not null
+  std::optional<double> step;    // where values rise with the row number, the mean rise from one row to the next
 };
 
 struct TableStatistics {
@@ -49,6 +48,7 @@ struct TableStatistics {
   bool measured = false;            // by `profile`, not typed by hand
   std::vector<KeyStatistics> keys;  // each column in the table's order, then the groups that the query keys on
   std::vector<Row> sample;          // drawn uniformly, in file order; the whole table where it is small
+  std::vector<Row> partners;        // the rows that the hot keys of other tables join to, where the key is unique
 };
 
 // How far two tables' keys match. Without one, the side with fewer keys is taken to lie within the other.
