@@ -1,5 +1,7 @@
 #pragma once
 
+#include <string>
+
 #include "model/core/job.h"
 #include "model/tables/scenario.h"
 
@@ -8,5 +10,9 @@ namespace joinscope::app {
 // Measures each table that has files but no statistics, and the keys that the query joins and groups on. The tables
 // keep their paths. A scenario that needs nothing comes back as it is.
 Expected<Scenario> profile(Scenario scenario, const Job& job = {});
+
+// The scenario as a file that needs no data. Samples and lists of keys are cut down until it is under 2 MiB, unless
+// its columns and partitions alone take more.
+std::string write_profile(Scenario profiled);
 
 }  // namespace joinscope::app

@@ -1,0 +1,27 @@
+#include "app/profile/profile.h"
+
+#include <algorithm>
+
+#include "executor/profile/measure.h"
+#include "formats/sql/sql.h"
+#include "model/described/keys.h"
+
+namespace joinscope::app {
+
+Expected<Scenario> profile(Scenario scenario, const Job& job) {
+  const auto is_known = [&](const TablePtr& table) { return scenario.statistics.tables.contains(table->name); };
+  if (std::ranges::all_of(scenario.tables, is_known)) return scenario;
+  const auto plans = formats::parse_sql(scenario.sql, scenario.tables, scenario.conf);
+  if (!plans) return std::unexpected(plans.error());
+  auto measured = exec::measure_tables(std::move(scenario), query_keys(*plans), job);
+  if (!measured) return measured;
+  for (TablePtr& table : measured->tables) {
+    if (!table->belief.awaits_analysis) continue;
+    Table analyzed = *table;
+    analyzed.belief = described::analyzed(*table, measured->statistics.tables.at(table->name));
+    table = std::make_shared<const Table>(std::move(analyzed));
+  }
+  return measured;
+}
+
+}  // namespace joinscope::app

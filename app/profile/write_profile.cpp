@@ -1,0 +1,150 @@
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <ranges>
+
+#include "app/profile/profile.h"
+#include "formats/scenario/scenario.h"
+
+namespace joinscope::app {
+namespace {
+
+constexpr std::size_t most_profile_bytes = 2 * mib - 1;
+
+// How much of each kind of detail one table may keep. Details that the query does not key on go first.
+struct Allowance {
+  double sample_bytes = 0;
+  double key_bytes = 0;  // for the lists of one column or group
+  std::size_t file_entries = 0;
+};
+
+double rough_bytes(const Value& value) {
+  if (const auto* text = std::get_if<std::string>(&value.held)) return static_cast<double>(text->size()) + 3;
+  const auto* items = std::get_if<Row>(&value.held);
+  return items == nullptr ? 8 : std::ranges::fold_left(*items, 2.0, [](double sum, const Value& item) { return sum + rough_bytes(item); });
+}
+
+double rough_bytes(const Row& row) {
+  return std::ranges::fold_left(row, 10.0, [](double sum, const Value& value) { return sum + rough_bytes(value); });
+}
+
+// Keeps items that are evenly spaced, the two ends among them.
+template <class Item>
+void thin_out(std::vector<Item>& items, double bytes, std::size_t least) {
+  const double all = std::ranges::fold_left(items, 0.0, [](double sum, const Item& item) { return sum + rough_bytes(item); });
+  if (all <= bytes || items.size() <= least) return;
+  const std::size_t count = std::max(least, static_cast<std::size_t>(static_cast<double>(items.size()) * bytes / all));
+  std::vector<Item> kept;
+  kept.reserve(count);
+  for (std::size_t at = 0; at < count; ++at) kept.push_back(std::move(items[at * (items.size() - 1) / std::max(count - 1, 1UZ)]));
+  items = std::move(kept);
+}
+
+// The lightest hot keys become bands of the tail.
+void demote_hot_keys(KeyStatistics& key, double bytes) {
+  constexpr double band_spread = 1.5;
+  std::size_t kept = 0;
+  while (kept < key.hot.size() && (bytes -= rough_bytes(key.hot[kept].key)) > 0) ++kept;
+  if (kept == key.hot.size()) return;
+  const bool had_tail = !key.tail.empty();
+  double heaviest = 2;
+  for (const HotKey& hot : key.hot | std::views::drop(kept)) {
+    if (hot.share * band_spread < heaviest) {
+      key.tail.emplace_back();
+      heaviest = hot.share;
+    }
+    key.tail.back() = {key.tail.back().distinct + 1, key.tail.back().share + hot.share};
+    if (!had_tail && key.columns.size() == 1) key.quantiles.push_back(hot.key[0]);
+  }
+  key.hot.resize(kept);
+  std::ranges::sort(key.quantiles);
+  std::ranges::stable_sort(key.tail, std::greater{}, [](const TailBand& band) { return band.share / band.distinct; });
+}
+
+// Files of one partition and bucket, and of about one size, all become their mean.
+void merge_like_files(std::vector<DataFile>& files, std::size_t most_entries) {
+  std::size_t entries = files.size();
+  for (const DataFile& file : files) entries += file.row_groups.size() / 4;
+  if (entries <= most_entries) return;
+  const double classes_per_doubling = std::clamp(static_cast<double>(most_entries) / 200, 0.5, 16.0);
+  std::map<std::tuple<Row, int, bool, long>, std::vector<DataFile>> groups;
+  for (DataFile& file : files) {
+    const long size_class = std::lround(classes_per_doubling * std::log2(file.size.real() + 1));
+    groups[{file.partition_values, file.bucket, file.splittable, size_class}].push_back(std::move(file));
+  }
+  files.clear();
+  for (auto& [likeness, group] : groups) {
+    DataFile mean = group.front();
+    double bytes = 0;
+    double rows = 0;
+    for (const DataFile& file : group) {
+      bytes += file.size.real();
+      rows += static_cast<double>(file.rows);
+    }
+    mean.size = DiskBytes::of(std::round(bytes / static_cast<double>(group.size())));
+    mean.rows = std::llround(rows / static_cast<double>(group.size()));
+    const std::int64_t parts = std::ssize(mean.row_groups) > 16 ? 0 : std::ssize(mean.row_groups);
+    mean.row_groups.clear();
+    for (std::int64_t part = 0; part < parts; ++part) mean.row_groups.push_back({mean.size.count * (2 * part + 1) / (2 * parts), mean.rows * (part + 1) / parts - mean.rows * part / parts});
+    files.insert(files.end(), group.size(), mean);
+  }
+}
+
+std::vector<KeyOverlap::End*> ends_on(Statistics& statistics, const std::string& table, const KeyStatistics& key) {
+  std::vector<KeyOverlap::End*> ends;
+  for (KeyOverlap& overlap : statistics.overlaps) {
+    for (KeyOverlap::End* end : {&overlap.left, &overlap.right}) {
+      if (end->table == table && end->columns == key.columns && !end->hot_matches.empty()) ends.push_back(end);
+    }
+  }
+  return ends;
+}
+
+// Keeps an overlap true as hot keys, of which `before` had more, join the tail.
+void follow_demotion(KeyOverlap::End& end, const KeyStatistics& before, std::size_t kept) {
+  double share = 0;
+  for (const TailBand& band : before.tail) share += band.share;
+  double matched = share * end.matched_share;
+  for (std::size_t at = kept; at < before.hot.size(); ++at) {
+    share += before.hot[at].share;
+    matched += end.hot_matches[at] > 0 ? before.hot[at].share : 0;
+  }
+  if (share > 0) end.matched_share = std::min(1.0, matched / share);
+  end.hot_matches.resize(kept);
+}
+
+void shrink_table(TablePtr& table, Statistics& statistics, const Allowance& allowance) {
+  constexpr double join_key_privilege = 16;
+  TableStatistics& own = statistics.tables.at(table->name);
+  thin_out(own.sample, allowance.sample_bytes, 0);
+  thin_out(own.partners, allowance.sample_bytes, 0);
+  for (KeyStatistics& key : own.keys) {
+    const std::vector<KeyOverlap::End*> ends = ends_on(statistics, table->name, key);
+    const KeyStatistics before = key;
+    const double bytes = allowance.key_bytes * (ends.empty() ? 1 : join_key_privilege);
+    demote_hot_keys(key, bytes);
+    thin_out(key.quantiles, bytes, 0);
+    if (key.quantiles.size() == 1 && !key.tail.empty() && before.quantiles.size() > 1) key.quantiles.clear();
+    if (rough_bytes(key.min) + rough_bytes(key.max) > bytes) key.min = key.max = {};
+    for (KeyOverlap::End* end : ends) follow_demotion(*end, before, key.hot.size());
+  }
+  Table merged = *table;
+  merge_like_files(merged.files, allowance.file_entries);
+  table = std::make_shared<const Table>(std::move(merged));
+}
+
+}  // namespace
+
+std::string write_profile(Scenario profiled) {
+  constexpr int rounds = 20;
+  std::string text = formats::write_scenario(profiled);
+  for (int round = 0; round < rounds && text.size() > most_profile_bytes; ++round) {
+    const double bytes = mib * std::pow(0.7, round);
+    const Allowance allowance{.sample_bytes = bytes, .key_bytes = 100 + bytes / 64, .file_entries = static_cast<std::size_t>(bytes / 100)};
+    for (TablePtr& table : profiled.tables) shrink_table(table, profiled.statistics, allowance);
+    text = formats::write_scenario(profiled);
+  }
+  return text;
+}
+
+}  // namespace joinscope::app

@@ -1,0 +1,109 @@
+#include "executor/profile/measure.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "executor/profile/summary.h"
+
+namespace joinscope::exec {
+namespace {
+
+// Each column, and then the query's other keys of this table.
+std::vector<KeySurvey> keys_to_survey(const Table& table, const QueryKeys& query) {
+  std::vector<KeySurvey> keys;
+  keys.reserve(table.columns.size());
+  for (int column = 0; column < std::ssize(table.columns); ++column) keys.push_back({.key = {table.name, {column}, {DataType{}}}});
+  for (const TableKey& key : query.keys) {
+    if (key.table != table.name) continue;
+    if (!std::ranges::contains(keys, key, &KeySurvey::key)) keys.push_back({.key = key});
+    std::ranges::find(keys, key, &KeySurvey::key)->queried = true;
+  }
+  return keys;
+}
+
+struct MeasuredTable {
+  MeasuredTable(const Table& table, const QueryKeys& query, const Job& job) : scan(table, job), survey(survey_table(scan, keys_to_survey(table, query))) {}
+
+  KeySurvey& survey_of(const TableKey& key) { return *std::ranges::find(survey.keys, key, &KeySurvey::key); }
+
+  JoinedKey joined(const TableKey& key) {
+    std::vector<std::string> names;
+    names.reserve(key.columns.size());
+    for (const int column : key.columns) names.push_back(scan.table().columns[static_cast<std::size_t>(column)].name);
+    return {scan.table(), survey_of(key), *std::ranges::find(statistics.keys, names, &KeyStatistics::columns), statistics.rows};
+  }
+
+  TableScan scan;
+  TableSurvey survey;
+  TableStatistics statistics;
+  std::set<std::int64_t> partners;
+};
+
+using MeasuredTables = std::map<std::string, MeasuredTable>;
+
+// A key is counted for what was seen of itself and of each key joined to it.
+void watch_sampled_keys(MeasuredTables& tables, const QueryKeys& query) {
+  for (std::size_t at = 0; at < query.keys.size(); ++at) {
+    if (!tables.contains(query.keys[at].table)) continue;
+    KeySurvey& key = tables.at(query.keys[at].table).survey_of(query.keys[at]);
+    if (key.complete) continue;
+    std::vector<std::size_t> sources{at};
+    for (const auto& [left, right] : query.joins) {
+      if (left == at || right == at) sources.push_back(left == at ? right : left);
+    }
+    auto index = std::make_shared<HashIndex>();
+    for (const std::size_t source : sources) {
+      const TableKey& other = query.keys[source];
+      if (!tables.contains(other.table)) continue;
+      for (const KeyHash hash : tables.at(other.table).survey_of(other).seen_keys()) index->add(hash);
+    }
+    key.counts.index = std::move(index);
+  }
+}
+
+std::vector<KeyOverlap> compare_joined_keys(MeasuredTables& tables, const QueryKeys& query) {
+  std::vector<KeyOverlap> overlaps;
+  for (const auto& [first, second] : query.joins) {
+    const TableKey& left_key = query.keys[first];
+    const TableKey& right_key = query.keys[second];
+    if (!tables.contains(left_key.table) || !tables.contains(right_key.table)) continue;
+    const JoinedKey left = tables.at(left_key.table).joined(left_key);
+    const JoinedKey right = tables.at(right_key.table).joined(right_key);
+    overlaps.push_back(summarize_overlap(left, right));
+    tables.at(left_key.table).partners.insert_range(partner_rows(left, right));
+    tables.at(right_key.table).partners.insert_range(partner_rows(right, left));
+  }
+  return overlaps;
+}
+
+void measure_all(Scenario& scenario, const QueryKeys& query, const Job& job) {
+  MeasuredTables tables;
+  for (const TablePtr& table : scenario.tables) {
+    if (!scenario.statistics.tables.contains(table->name)) tables.try_emplace(table->name, *table, query, job);
+  }
+  watch_sampled_keys(tables, query);
+  for (auto& [name, table] : tables) {
+    count_watched_keys(table.scan, table.survey.keys);
+    table.statistics = summarize_table(table.survey, table.scan);
+  }
+  scenario.statistics.overlaps.append_range(compare_joined_keys(tables, query));
+  for (TablePtr& declared : scenario.tables) {
+    if (!tables.contains(declared->name)) continue;
+    MeasuredTable& table = tables.at(declared->name);
+    if (std::ssize(table.statistics.sample) < table.scan.rows()) table.statistics.partners = table.scan.fetch(std::vector(std::from_range, table.partners));
+    scenario.statistics.tables[declared->name] = std::move(table.statistics);
+    declared = std::make_shared<const Table>(table.scan.table());
+  }
+}
+
+}  // namespace
+
+Expected<Scenario> measure_tables(Scenario scenario, const QueryKeys& query, const Job& job) {
+  return caught([&] {
+    measure_all(scenario, query, job);
+    return std::move(scenario);
+  });
+}
+
+}  // namespace joinscope::exec
