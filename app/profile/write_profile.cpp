@@ -21,7 +21,9 @@ struct Allowance {
 double rough_bytes(const Value& value) {
   if (const auto* text = std::get_if<std::string>(&value.held)) return static_cast<double>(text->size()) + 3;
   const auto* items = std::get_if<Row>(&value.held);
-  return items == nullptr ? 8 : std::ranges::fold_left(*items, 2.0, [](double sum, const Value& item) { return sum + rough_bytes(item); });
+  return items == nullptr ? 8 : std::ranges::fold_left(*items, 2.0, [](double sum, const Value& item) {
+    return sum + rough_bytes(item);
+  });
 }
 
 double rough_bytes(const Row& row) {
@@ -31,12 +33,14 @@ double rough_bytes(const Row& row) {
 // Keeps items that are evenly spaced, the two ends among them.
 template <class Item>
 void thin_out(std::vector<Item>& items, double bytes, std::size_t least) {
-  const double all = std::ranges::fold_left(items, 0.0, [](double sum, const Item& item) { return sum + rough_bytes(item); });
+  const double all =
+      std::ranges::fold_left(items, 0.0, [](double sum, const Item& item) { return sum + rough_bytes(item); });
   if (all <= bytes || items.size() <= least) return;
   const std::size_t count = std::max(least, static_cast<std::size_t>(static_cast<double>(items.size()) * bytes / all));
   std::vector<Item> kept;
   kept.reserve(count);
-  for (std::size_t at = 0; at < count; ++at) kept.push_back(std::move(items[at * (items.size() - 1) / std::max(count - 1, 1UZ)]));
+  for (std::size_t at = 0; at < count; ++at)
+    kept.push_back(std::move(items[at * (items.size() - 1) / std::max(count - 1, 1UZ)]));
   items = std::move(kept);
 }
 
@@ -85,7 +89,9 @@ void merge_like_files(std::vector<DataFile>& files, std::size_t most_entries) {
     mean.rows = std::llround(rows / static_cast<double>(group.size()));
     const std::int64_t parts = std::ssize(mean.row_groups) > 16 ? 0 : std::ssize(mean.row_groups);
     mean.row_groups.clear();
-    for (std::int64_t part = 0; part < parts; ++part) mean.row_groups.push_back({mean.size.count * (2 * part + 1) / (2 * parts), mean.rows * (part + 1) / parts - mean.rows * part / parts});
+    for (std::int64_t part = 0; part < parts; ++part)
+      mean.row_groups.push_back(
+          {mean.size.count * (2 * part + 1) / (2 * parts), mean.rows * (part + 1) / parts - mean.rows * part / parts});
     files.insert(files.end(), group.size(), mean);
   }
 }
@@ -140,7 +146,8 @@ std::string write_profile(Scenario profiled) {
   std::string text = formats::write_scenario(profiled);
   for (int round = 0; round < rounds && text.size() > most_profile_bytes; ++round) {
     const double bytes = mib * std::pow(0.7, round);
-    const Allowance allowance{.sample_bytes = bytes, .key_bytes = 100 + bytes / 64, .file_entries = static_cast<std::size_t>(bytes / 100)};
+    const Allowance allowance{
+        .sample_bytes = bytes, .key_bytes = 100 + bytes / 64, .file_entries = static_cast<std::size_t>(bytes / 100)};
     for (TablePtr& table : profiled.tables) shrink_table(table, profiled.statistics, allowance);
     text = formats::write_scenario(profiled);
   }

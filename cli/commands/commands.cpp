@@ -3,10 +3,12 @@
 namespace joinscope::cli {
 
 Command inspect_command();
+Command profile_command();
 
 std::vector<Command> commands() {
   return {
       inspect_command(),
+      profile_command(),
   };
 }
 

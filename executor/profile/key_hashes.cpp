@@ -13,9 +13,13 @@ namespace {
 
 KeyHash hash_of_bits(std::uint64_t bits) { return std::max<KeyHash>(mixed_bits(bits), 1); }
 KeyHash hash_of_integer(std::int64_t number) { return hash_of_bits(static_cast<std::uint64_t>(number)); }
-KeyHash hash_of_real(double number) { return hash_of_bits(std::isnan(number) ? 1 : std::bit_cast<std::uint64_t>(number + 0.0)); }
+KeyHash hash_of_real(double number) {
+  return hash_of_bits(std::isnan(number) ? 1 : std::bit_cast<std::uint64_t>(number + 0.0));
+}
 KeyHash hash_of_text(std::string_view text) { return std::max<KeyHash>(std::hash<std::string_view>{}(text), 1); }
-KeyHash hash_of_pair(KeyHash first, KeyHash second) { return first == 0 || second == 0 ? 0 : hash_of_bits(first * 31 + second); }
+KeyHash hash_of_pair(KeyHash first, KeyHash second) {
+  return first == 0 || second == 0 ? 0 : hash_of_bits(first * 31 + second);
+}
 
 KeyHash hash_of_value(const Value& value) {
   if (const auto* integer = std::get_if<std::int64_t>(&value.held)) return hash_of_integer(*integer);
@@ -27,19 +31,24 @@ KeyHash hash_of_value(const Value& value) {
 // Null if the key's column is compared as it is stored.
 ExprPtr cast_of(const TableKey& key, std::size_t part, const Table& table) {
   if (key.casts[part].kind == TypeKind::unknown) return nullptr;
-  return cast_to(column_ref({.type = table.columns[static_cast<std::size_t>(key.columns[part])].type}), key.casts[part]);
+  return cast_to(column_ref({.type = table.columns[static_cast<std::size_t>(key.columns[part])].type}),
+                 key.casts[part]);
 }
 
-KeyHash hash_after_cast(const Value& value, const ExprPtr& cast) { return hash_of_value(cast ? apply(*cast, {&value, 1}, false) : value); }
+KeyHash hash_after_cast(const Value& value, const ExprPtr& cast) {
+  return hash_of_value(cast ? apply(*cast, {&value, 1}, false) : value);
+}
 
 template <class Array, class Hash>
 void hash_items(const arrow::Array& array, std::vector<KeyHash>& hashes, Hash hash) {
   const auto& items = static_cast<const Array&>(array);
-  for (std::size_t row = 0; row < hashes.size(); ++row) hashes[row] = hash(items.GetView(static_cast<std::int64_t>(row)));
+  for (std::size_t row = 0; row < hashes.size(); ++row)
+    hashes[row] = hash(items.GetView(static_cast<std::int64_t>(row)));
   if (array.null_count() == 0) return;
   const std::uint8_t* const valid = array.null_bitmap_data();
   const auto offset = static_cast<std::uint64_t>(array.offset());
-  for (std::size_t row = 0; row < hashes.size(); ++row) hashes[row] *= arrow::bit_util::GetBit(valid, offset + row) ? 1 : 0;
+  for (std::size_t row = 0; row < hashes.size(); ++row)
+    hashes[row] *= arrow::bit_util::GetBit(valid, offset + row) ? 1 : 0;
 }
 
 void hash_array(const arrow::Array& array, const ExprPtr& cast, std::vector<KeyHash>& hashes) {
@@ -51,12 +60,15 @@ void hash_array(const arrow::Array& array, const ExprPtr& cast, std::vector<KeyH
     case INT64: return hash_items<arrow::Int64Array>(array, hashes, integer);
     case DATE32: return hash_items<arrow::Date32Array>(array, hashes, integer);
     case TIMESTAMP: return hash_items<arrow::TimestampArray>(array, hashes, integer);
-    case DOUBLE: return hash_items<arrow::DoubleArray>(array, hashes, [](double number) { return hash_of_real(number); });
+    case DOUBLE:
+      return hash_items<arrow::DoubleArray>(array, hashes, [](double number) { return hash_of_real(number); });
     case STRING:
-    case BINARY: return hash_items<arrow::BinaryArray>(array, hashes, [](std::string_view text) { return hash_of_text(text); });
+    case BINARY:
+      return hash_items<arrow::BinaryArray>(array, hashes, [](std::string_view text) { return hash_of_text(text); });
     default: break;
   }
-  for (std::size_t row = 0; row < hashes.size(); ++row) hashes[row] = hash_after_cast(value_at(array, static_cast<std::int64_t>(row)), cast);
+  for (std::size_t row = 0; row < hashes.size(); ++row)
+    hashes[row] = hash_after_cast(value_at(array, static_cast<std::int64_t>(row)), cast);
 }
 
 }  // namespace

@@ -24,7 +24,8 @@ KeyHash hash_of_key(const Row& values, const TableKey& key, const Table& table);
 class BatchHashes {
  public:
   // `columns` says which of the table's the batch holds, in ascending order.
-  BatchHashes(const arrow::RecordBatch& batch, const std::vector<int>& columns, const Table& table) : batch_(batch), columns_(columns), table_(table) {}
+  BatchHashes(const arrow::RecordBatch& batch, const std::vector<int>& columns, const Table& table)
+      : batch_(batch), columns_(columns), table_(table) {}
 
   // Valid until the next call.
   const std::vector<KeyHash>& of(const TableKey& key);

@@ -13,7 +13,8 @@ namespace {
 std::vector<KeySurvey> keys_to_survey(const Table& table, const QueryKeys& query) {
   std::vector<KeySurvey> keys;
   keys.reserve(table.columns.size());
-  for (int column = 0; column < std::ssize(table.columns); ++column) keys.push_back({.key = {table.name, {column}, {DataType{}}}});
+  for (int column = 0; column < std::ssize(table.columns); ++column)
+    keys.push_back({.key = {table.name, {column}, {DataType{}}}});
   for (const TableKey& key : query.keys) {
     if (key.table != table.name) continue;
     if (!std::ranges::contains(keys, key, &KeySurvey::key)) keys.push_back({.key = key});
@@ -23,7 +24,8 @@ std::vector<KeySurvey> keys_to_survey(const Table& table, const QueryKeys& query
 }
 
 struct MeasuredTable {
-  MeasuredTable(const Table& table, const QueryKeys& query, const Job& job) : scan(table, job), survey(survey_table(scan, keys_to_survey(table, query))) {}
+  MeasuredTable(const Table& table, const QueryKeys& query, const Job& job)
+      : scan(table, job), survey(survey_table(scan, keys_to_survey(table, query))) {}
 
   KeySurvey& survey_of(const TableKey& key) { return *std::ranges::find(survey.keys, key, &KeySurvey::key); }
 
@@ -31,7 +33,8 @@ struct MeasuredTable {
     std::vector<std::string> names;
     names.reserve(key.columns.size());
     for (const int column : key.columns) names.push_back(scan.table().columns[static_cast<std::size_t>(column)].name);
-    return {scan.table(), survey_of(key), *std::ranges::find(statistics.keys, names, &KeyStatistics::columns), statistics.rows};
+    return {scan.table(), survey_of(key), *std::ranges::find(statistics.keys, names, &KeyStatistics::columns),
+            statistics.rows};
   }
 
   TableScan scan;
@@ -91,7 +94,8 @@ void measure_all(Scenario& scenario, const QueryKeys& query, const Job& job) {
   for (TablePtr& declared : scenario.tables) {
     if (!tables.contains(declared->name)) continue;
     MeasuredTable& table = tables.at(declared->name);
-    if (std::ssize(table.statistics.sample) < table.scan.rows()) table.statistics.partners = table.scan.fetch(std::vector(std::from_range, table.partners));
+    if (std::ssize(table.statistics.sample) < table.scan.rows())
+      table.statistics.partners = table.scan.fetch(std::vector(std::from_range, table.partners));
     scenario.statistics.tables[declared->name] = std::move(table.statistics);
     declared = std::make_shared<const Table>(table.scan.table());
   }

@@ -30,7 +30,8 @@ void DistinctSketch::add(std::span<const KeyHash> hashes) {
 }
 
 void DistinctSketch::merge(const DistinctSketch& other) {
-  std::ranges::transform(ranks_, other.ranks_, ranks_.begin(), [](std::uint8_t a, std::uint8_t b) { return std::max(a, b); });
+  std::ranges::transform(ranks_, other.ranks_, ranks_.begin(),
+                         [](std::uint8_t a, std::uint8_t b) { return std::max(a, b); });
 }
 
 // Ertl's estimator, which needs no correction for small counts.
@@ -79,7 +80,8 @@ void RunLadder::absorb(const RunLadder& other) {
 std::vector<KeyStatistics::Run> RunLadder::means() const {
   std::vector<KeyStatistics::Run> runs;
   runs.reserve(finished_.size());
-  for (const auto& [length, all] : finished_) runs.push_back({std::round(all.rows / all.runs), all.distinct / all.runs});
+  for (const auto& [length, all] : finished_)
+    runs.push_back({std::round(all.rows / all.runs), all.distinct / all.runs});
   return runs;
 }
 

@@ -66,7 +66,8 @@ std::vector<SampledBand> sampled_bands(const KeySurvey& key, std::span<const Cou
   for (const CountedKey& each : tail) {
     SampledBand& band = bands[static_cast<std::size_t>(band_count * std::log(tail.front().rows / each.rows) / spread)];
     const double others = 1 / key.chance(each.rows) - 1;
-    band = {band.seen_keys + 1, band.seen_rows + each.rows, band.unseen_keys + others, band.unseen_rows + others * each.rows};
+    band = {band.seen_keys + 1, band.seen_rows + each.rows, band.unseen_keys + others,
+            band.unseen_rows + others * each.rows};
     rows -= each.rows;
     guessed_rows += others * each.rows;
   }
@@ -81,7 +82,8 @@ std::vector<SampledBand> sampled_bands(const KeySurvey& key, std::span<const Cou
 
 // The sample is exact for keys of equal frequency and the sketch is better for a long tail, so each is weighed by its
 // variance.
-double unseen_key_count(const KeySurvey& key, std::span<const CountedKey> tail, double by_sample, double by_sketch, double unseen_rows) {
+double unseen_key_count(const KeySurvey& key, std::span<const CountedKey> tail, double by_sample, double by_sketch,
+                        double unseen_rows) {
   double sample_variance = 0;
   for (const CountedKey& each : tail) {
     const double chance = key.chance(each.rows);
@@ -92,7 +94,8 @@ double unseen_key_count(const KeySurvey& key, std::span<const CountedKey> tail, 
   return (by_sample * sketch_variance + by_sketch * sample_variance) / (sample_variance + sketch_variance);
 }
 
-std::vector<TailBand> tail_bands(const KeySurvey& key, std::span<const CountedKey> tail, double rows, double distinct, double table_rows) {
+std::vector<TailBand> tail_bands(const KeySurvey& key, std::span<const CountedKey> tail, double rows, double distinct,
+                                 double table_rows) {
   if (rows < 0.5) return {};
   if (tail.empty() || !key.counts.index) {
     const bool all_differ = distinct > rows * (1 - 3 * key.distinct_error);
@@ -104,7 +107,8 @@ std::vector<TailBand> tail_bands(const KeySurvey& key, std::span<const CountedKe
   };
   if (total(&SampledBand::unseen_rows) > 0) {
     const double by_sketch = std::max(1.0, distinct - static_cast<double>(tail.size()));
-    const double wanted = unseen_key_count(key, tail, total(&SampledBand::unseen_keys), by_sketch, total(&SampledBand::unseen_rows));
+    const double wanted =
+        unseen_key_count(key, tail, total(&SampledBand::unseen_keys), by_sketch, total(&SampledBand::unseen_rows));
     // A band cannot hold more keys than rows, so what one cannot take passes to the others.
     for (int round = 0; round < 20; ++round) {
       const double factor = wanted / total(&SampledBand::unseen_keys);
@@ -113,12 +117,15 @@ std::vector<TailBand> tail_bands(const KeySurvey& key, std::span<const CountedKe
   }
   std::vector<TailBand> found;
   found.reserve(bands.size());
-  for (const SampledBand& band : bands) found.push_back({std::max(1.0, std::round(band.seen_keys + band.unseen_keys)), (band.seen_rows + band.unseen_rows) / table_rows});
+  for (const SampledBand& band : bands)
+    found.push_back({std::max(1.0, std::round(band.seen_keys + band.unseen_keys)),
+                     (band.seen_rows + band.unseen_rows) / table_rows});
   std::ranges::stable_sort(found, std::greater{}, [](const TailBand& band) { return band.share / band.distinct; });
   return found;
 }
 
-std::vector<Value> tail_quantiles(const KeySurvey& key, const std::vector<CountedKey>& hot, const KeyStatistics& column) {
+std::vector<Value> tail_quantiles(const KeySurvey& key, const std::vector<CountedKey>& hot,
+                                  const KeyStatistics& column) {
   std::set<KeyHash> hot_hashes;
   for (const CountedKey& each : hot) hot_hashes.insert(each.hash);
   std::vector<Value> values;
@@ -132,7 +139,8 @@ std::vector<Value> tail_quantiles(const KeySurvey& key, const std::vector<Counte
   const std::size_t count = std::min(values.size(), key.queried ? 201UZ : 21UZ);
   std::vector<Value> quantiles;
   quantiles.reserve(count);
-  for (std::size_t at = 0; at < count; ++at) quantiles.push_back(values[(at * (values.size() - 1) + (count - 1) / 2) / std::max(count - 1, 1UZ)]);
+  for (std::size_t at = 0; at < count; ++at)
+    quantiles.push_back(values[(at * (values.size() - 1) + (count - 1) / 2) / std::max(count - 1, 1UZ)]);
   return quantiles;
 }
 
@@ -143,7 +151,9 @@ std::vector<KeyStatistics::Run> bounded_runs(const KeySurvey& key, double distin
     if (rows >= table_rows || (!runs.empty() && rows <= runs.back().rows)) continue;
     const double least = runs.empty() ? 0 : runs.back().distinct;
     const double most = std::min(rows, distinct);
-    runs.push_back({rows, std::round(10 * std::min(most, std::max(least, all_differ ? rows * key.rows / table_rows : found))) / 10});
+    runs.push_back(
+        {rows,
+         std::round(10 * std::min(most, std::max(least, all_differ ? rows * key.rows / table_rows : found))) / 10});
   }
   if (!runs.empty()) runs.push_back({table_rows, distinct});
   return runs;
@@ -151,7 +161,8 @@ std::vector<KeyStatistics::Run> bounded_runs(const KeySurvey& key, double distin
 
 KeyStatistics summarize_key(const KeySurvey& key, const Table& table, double table_rows) {
   KeyStatistics found{.min = key.min, .max = key.max};
-  for (const int column : key.key.columns) found.columns.push_back(table.columns[static_cast<std::size_t>(column)].name);
+  for (const int column : key.key.columns)
+    found.columns.push_back(table.columns[static_cast<std::size_t>(column)].name);
   if (table_rows == 0) return found;
   found.null_share = (table_rows - key.rows) / table_rows;
   std::vector<CountedKey> keys = counted_keys(key);
@@ -182,15 +193,15 @@ std::optional<double> step_of(const TableSurvey& survey, const Table& table, std
   double distance = 0;
   std::int64_t file_end = 0;
   auto file = table.files.begin();
-  std::optional<double> before;
+  double before = NAN;
   for (std::size_t at = 0; at < survey.sample.size(); ++at) {
     const std::int64_t row = survey.sample_numbers[at];
-    for (; row >= file_end; before.reset()) file_end += file++->rows;
-    const auto value = as_number(survey.sample[at][column], table.columns[column].type);
-    if (value && before) {
+    for (; row >= file_end; before = NAN) file_end += file++->rows;
+    const double value = as_number(survey.sample[at][column], table.columns[column].type).value_or(NAN);
+    if (!std::isnan(value - before)) {
       ++pairs;
-      falls += *value < *before ? 1 : 0;
-      rise += std::max(0.0, *value - *before);
+      falls += value < before ? 1 : 0;
+      rise += std::max(0.0, value - before);
       distance += static_cast<double>(row - survey.sample_numbers[at - 1]);
     }
     before = value;
@@ -235,7 +246,11 @@ KeyOverlap::End overlap_end(const JoinedKey& side, const JoinedKey& other, const
     stored_rows -= rows;
     compared_rows -= hash != 0 ? rows : 0;
   }
-  if (stored_rows >= 0.5) end.matched_share = sums.tail_rows > 0 ? std::clamp(sums.matched_tail_rows / sums.tail_rows * (compared_rows / stored_rows), 0.0, 1.0) : 0;
+  if (stored_rows >= 0.5)
+    end.matched_share =
+        sums.tail_rows > 0
+            ? std::clamp(sums.matched_tail_rows / sums.tail_rows * (compared_rows / stored_rows), 0.0, 1.0)
+            : 0;
   return end;
 }
 
@@ -250,7 +265,8 @@ TableStatistics summarize_table(const TableSurvey& survey, const TableScan& scan
   for (std::size_t column = 0; column < table.columns.size(); ++column) {
     const KeySurvey& key = survey.keys[column];
     const DataType& type = table.columns[column].type;
-    statistics.keys[column].mean_length = type.children.empty() ? key.bytes / std::max(key.rows, 1.0) : mean_nested_length(key, type);
+    statistics.keys[column].mean_length =
+        type.children.empty() ? key.bytes / std::max(key.rows, 1.0) : mean_nested_length(key, type);
     statistics.keys[column].step = step_of(survey, table, column);
   }
   return statistics;
@@ -273,7 +289,8 @@ KeyOverlap summarize_overlap(const JoinedKey& left, const JoinedKey& right) {
     shared += left_rows * right_rows > 0 ? weight : 0;
     joined += weight * left_rows * right_rows;
   }
-  KeyOverlap overlap{.left = overlap_end(left, right, sums[0]), .right = overlap_end(right, left, sums[1]), .joined_rows = 0};
+  KeyOverlap overlap{
+      .left = overlap_end(left, right, sums[0]), .right = overlap_end(right, left, sums[1]), .joined_rows = 0};
   if (shared == 0) return overlap;
 
   // Scaled by what is known of the side that matches more fully, the sums are exact for a foreign key.

@@ -32,7 +32,8 @@ struct DrawnKey {
 
 // What one thread learns of a key. Merging these in any order gives the same result.
 struct ThreadSurvey {
-  explicit ThreadSurvey(const KeySurvey& key) : most_keys(key.queried ? most_counted_at_once : most_named_keys), fine(key.queried ? 18 : 4) {}
+  explicit ThreadSurvey(const KeySurvey& key)
+      : most_keys(key.queried ? most_counted_at_once : most_named_keys), fine(key.queried ? 18 : 4) {}
 
   // Returns false once there are too many keys to count them all.
   bool count(KeyHash hash, Tally tally) {
@@ -89,12 +90,15 @@ std::vector<std::int64_t> choose_sample(std::int64_t rows, std::uint64_t seed) {
 
 void measure_values(const arrow::Array& array, ThreadSurvey& survey) {
   if (array.null_count() == array.length() || arrow::is_nested(array.type_id())) return;
-  if (arrow::is_binary_like(array.type_id())) survey.bytes += static_cast<const arrow::BinaryArray&>(array).total_values_length();
+  if (arrow::is_binary_like(array.type_id()))
+    survey.bytes += static_cast<const arrow::BinaryArray&>(array).total_values_length();
   const arrow::Datum ends = check_arrow(arrow::compute::MinMax(array));
-  for (const auto& end : ends.scalar_as<arrow::StructScalar>().value) survey.widen(value_at(*check_arrow(arrow::MakeArrayFromScalar(*end, 1)), 0));
+  for (const auto& end : ends.scalar_as<arrow::StructScalar>().value)
+    survey.widen(value_at(*check_arrow(arrow::MakeArrayFromScalar(*end, 1)), 0));
 }
 
-void count_every_key(BatchHashes& batch, const TableKey& key, std::span<const KeyHash> hashes, std::int64_t first_row, ThreadSurvey& survey) {
+void count_every_key(BatchHashes& batch, const TableKey& key, std::span<const KeyHash> hashes, std::int64_t first_row,
+                     ThreadSurvey& survey) {
   if (!survey.complete()) return;
   for (std::int64_t row = 0; row < std::ssize(hashes); ++row) {
     const KeyHash hash = hashes[static_cast<std::size_t>(row)];
@@ -121,8 +125,11 @@ void count_short_runs(std::span<const KeyHash> hashes, RunLadder& ladder) {
 class Surveyor {
  public:
   Surveyor(TableScan& scan, std::vector<KeySurvey> keys)
-      : scan_(scan), seed_(std::hash<std::string>{}(scan.table().name)), found_{.keys = std::move(keys), .sample_numbers = choose_sample(scan.rows(), seed_)},
-        whole_(found_.keys.begin(), found_.keys.end()), threads_(std::vector<ThreadSurvey>(found_.keys.begin(), found_.keys.end())) {}
+      : scan_(scan),
+        seed_(std::hash<std::string>{}(scan.table().name)),
+        found_{.keys = std::move(keys), .sample_numbers = choose_sample(scan.rows(), seed_)},
+        whole_(found_.keys.begin(), found_.keys.end()),
+        threads_(std::vector<ThreadSurvey>(found_.keys.begin(), found_.keys.end())) {}
 
   TableSurvey run() && {
     check_arrow(arrow::compute::Initialize());
@@ -132,10 +139,13 @@ class Surveyor {
       if (next == scan_.pieces()) flow.stop();
       return next++;
     };
-    tbb::parallel_pipeline(2 * static_cast<std::size_t>(tbb::this_task_arena::max_concurrency()),
+    tbb::parallel_pipeline(
+        2 * static_cast<std::size_t>(tbb::this_task_arena::max_concurrency()),
         tbb::make_filter<void, std::size_t>(tbb::filter_mode::serial_in_order, deal) &
-        tbb::make_filter<std::size_t, PieceSurvey>(tbb::filter_mode::parallel, [&](std::size_t piece) { return survey_piece(piece); }) &
-        tbb::make_filter<PieceSurvey, void>(tbb::filter_mode::serial_in_order, [&](PieceSurvey piece) { append(std::move(piece)); }));
+            tbb::make_filter<std::size_t, PieceSurvey>(tbb::filter_mode::parallel,
+                                                       [&](std::size_t piece) { return survey_piece(piece); }) &
+            tbb::make_filter<PieceSurvey, void>(tbb::filter_mode::serial_in_order,
+                                                [&](PieceSurvey piece) { append(std::move(piece)); }));
     tbb::parallel_for(0UZ, found_.keys.size(), [&](std::size_t at) { finish_key(at); });
     return std::move(found_);
   }
@@ -156,23 +166,27 @@ class Surveyor {
   std::vector<std::int64_t> sample_rows_within(std::int64_t first_row, std::int64_t rows) const {
     std::vector<std::int64_t> drawn;
     const auto end = std::ranges::lower_bound(found_.sample_numbers, first_row + rows);
-    for (auto next = std::ranges::lower_bound(found_.sample_numbers, first_row); next != end; ++next) drawn.push_back(*next - first_row);
+    for (auto next = std::ranges::lower_bound(found_.sample_numbers, first_row); next != end; ++next)
+      drawn.push_back(*next - first_row);
     return drawn;
   }
 
   PieceSurvey survey_piece(std::size_t piece) {
-    PieceSurvey survey{.rows = scan_.rows_of(piece), .keys = std::vector<OrderedSurvey>(found_.keys.begin(), found_.keys.end())};
+    PieceSurvey survey{.rows = scan_.rows_of(piece),
+                       .keys = std::vector<OrderedSurvey>(found_.keys.begin(), found_.keys.end())};
     const std::vector<int> columns = scan_.all_columns();
     int batches = 0;
     scan_.read(piece, columns, [&](const arrow::RecordBatch& batch, std::int64_t first_row) {
       BatchHashes hashes(batch, columns, scan_.table());
       survey_batch(hashes, first_row, batch.num_rows(), batches++ % 16 == 0, survey);
-      for (const std::int64_t row : sample_rows_within(first_row, batch.num_rows())) survey.sample.push_back(row_at(batch, row));
+      for (const std::int64_t row : sample_rows_within(first_row, batch.num_rows()))
+        survey.sample.push_back(row_at(batch, row));
     });
     return survey;
   }
 
-  void survey_batch(BatchHashes& batch, std::int64_t first_row, std::int64_t rows, bool with_short_runs, PieceSurvey& piece) {
+  void survey_batch(BatchHashes& batch, std::int64_t first_row, std::int64_t rows, bool with_short_runs,
+                    PieceSurvey& piece) {
     const std::vector<std::int64_t> many = draw_key_rows(first_row, rows);
     const std::vector<std::int64_t> few = sample_rows_within(first_row, rows);
     for (std::size_t at = 0; at < found_.keys.size(); ++at) {
@@ -191,7 +205,8 @@ class Surveyor {
       ordered.ladder.extend(sketch, rows, 0, piece.rows);
       if (with_short_runs) count_short_runs(hashes, ordered.ladder);
       for (const std::int64_t row : key.queried ? many : few) {
-        if (const KeyHash hash = hashes[static_cast<std::size_t>(row)]; hash != 0) ordered.drawn.push_back({hash, batch.values(key.key, row)});
+        if (const KeyHash hash = hashes[static_cast<std::size_t>(row)]; hash != 0)
+          ordered.drawn.push_back({hash, batch.values(key.key, row)});
       }
     }
   }
@@ -216,8 +231,10 @@ class Surveyor {
       all.widen(part.min);
       all.widen(part.max);
       all.fine.merge(part.fine);
-      for (std::size_t n = 0; n < part.tallies.size() && all.complete(); ++n) all.count(part.index.hashes()[n], part.tallies[n]);
-      for (std::size_t n = 0; n < part.names.size(); ++n) key.names.try_emplace(part.index.hashes()[n], std::move(part.names[n]));
+      for (std::size_t n = 0; n < part.tallies.size() && all.complete(); ++n)
+        all.count(part.index.hashes()[n], part.tallies[n]);
+      for (std::size_t n = 0; n < part.names.size(); ++n)
+        key.names.try_emplace(part.index.hashes()[n], std::move(part.names[n]));
     }
     if (all.tallies.size() > most_named_keys) key.names.clear();
     return all;
@@ -249,7 +266,8 @@ class Surveyor {
   }
 
   void finish_sample(KeySurvey& key, std::vector<DrawnKey> drawn) const {
-    key.sampling_rate = key.queried ? key_rate() : static_cast<double>(found_.sample.size()) / static_cast<double>(scan_.rows());
+    key.sampling_rate =
+        key.queried ? key_rate() : static_cast<double>(found_.sample.size()) / static_cast<double>(scan_.rows());
     const std::size_t stride = drawn.size() / most_drawn_values + 1;
     for (std::size_t at = 0; at < drawn.size(); ++at) {
       DrawnKey& each = drawn[at];
@@ -265,7 +283,8 @@ class Surveyor {
   tbb::enumerable_thread_specific<std::vector<ThreadSurvey>> threads_;
 };
 
-void count_hashes(std::span<const KeyHash> hashes, std::int64_t first_row, const HashIndex& index, std::vector<Tally>& tallies) {
+void count_hashes(std::span<const KeyHash> hashes, std::int64_t first_row, const HashIndex& index,
+                  std::vector<Tally>& tallies) {
   constexpr std::size_t ahead = 16;
   tallies.resize(index.size());
   for (std::size_t row = 0; row < hashes.size(); ++row) {
@@ -311,7 +330,8 @@ void count_watched_keys(TableScan& scan, std::vector<KeySurvey>& keys) {
   tbb::parallel_for(0UZ, scan.pieces(), [&](std::size_t piece) {
     scan.read(piece, columns, [&](const arrow::RecordBatch& batch, std::int64_t first_row) {
       BatchHashes hashes(batch, columns, scan.table());
-      for (std::size_t at = 0; at < watched.size(); ++at) count_hashes(hashes.of(watched[at]->key), first_row, *watched[at]->counts.index, threads.local()[at]);
+      for (std::size_t at = 0; at < watched.size(); ++at)
+        count_hashes(hashes.of(watched[at]->key), first_row, *watched[at]->counts.index, threads.local()[at]);
     });
   });
   for (const auto& thread : threads) {

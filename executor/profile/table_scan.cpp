@@ -10,7 +10,8 @@
 
 namespace joinscope::exec {
 
-TableScan::TableScan(Table table, const Job& job) : table_(std::move(table)), job_(job), pieces_(pieces_of(table_)), first_rows_(pieces_.size() + 1) {
+TableScan::TableScan(Table table, const Job& job)
+    : table_(std::move(table)), job_(job), pieces_(pieces_of(table_)), first_rows_(pieces_.size() + 1) {
   start_pass("counting the rows of");
   tbb::parallel_for(0UZ, pieces(), [&](std::size_t piece) {
     first_rows_[piece + 1] = count_rows(piece);
@@ -67,7 +68,9 @@ void TableScan::read(std::size_t piece, const std::vector<int>& columns, const B
     row += batch->num_rows();
     job_.report(activity_, (done_ += static_cast<double>(batch->num_rows())) / static_cast<double>(rows()));
   }
-  if (row != first_rows_[piece + 1]) raise("the file changed while it was read", "try again once it is written", {.file = table_.files[pieces_[piece].file].path});
+  if (row != first_rows_[piece + 1])
+    raise("the file changed while it was read", "try again once it is written",
+          {.file = table_.files[pieces_[piece].file].path});
 }
 
 std::vector<Row> TableScan::fetch(std::span<const std::int64_t> numbers) const {
@@ -80,7 +83,8 @@ std::vector<Row> TableScan::fetch(std::span<const std::int64_t> numbers) const {
       job_.raise_if_stopped();
       const auto batch = reader->next();
       if (!batch) break;
-      for (; next != end && *next < first + batch->num_rows(); ++next) found[static_cast<std::size_t>(next - numbers.begin())] = row_at(*batch, *next - first);
+      for (; next != end && *next < first + batch->num_rows(); ++next)
+        found[static_cast<std::size_t>(next - numbers.begin())] = row_at(*batch, *next - first);
       first += batch->num_rows();
     }
   });

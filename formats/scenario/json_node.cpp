@@ -153,6 +153,11 @@ void JsonNode::reject(std::string message, std::string help) const {
   raise(std::move(message), std::move(help), source->locate(offset));
 }
 
+void JsonNode::reject(Diagnostic fault) const {
+  if (fault.where.file.empty()) fault.where = source->locate(offset);
+  throw DiagnosticError(std::move(fault));
+}
+
 const JsonNode& JsonNode::expect(Kind wanted, std::string_view example) const {
   if (kind != wanted)
     reject(fmt::format("expected {}, found {}", kind_name(wanted), kind_name(kind)),

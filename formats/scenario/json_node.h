@@ -31,12 +31,13 @@ struct JsonNode {
 
   bool is(Kind wanted) const { return kind == wanted; }
   [[noreturn]] void reject(std::string message, std::string help) const;
+  [[noreturn]] void reject(Diagnostic fault) const;  // keeps a place that the fault already has
 
   // Passes on a result, or raises its fault as this node's.
   template <class T>
-  T check(Expected<T> result) const {
-    if (!result && result.error().where.file.empty()) result.error().where = source->locate(offset);
-    return or_raise(std::move(result));
+  T check(Expected<T>&& result) const {
+    if (!result) reject(result.error());
+    if constexpr (!std::is_void_v<T>) return std::move(*result);
   }
 
   // Each `example` shows what to write instead.

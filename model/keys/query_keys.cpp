@@ -27,7 +27,8 @@ struct Equality {
 };
 
 bool hashes_alike(const DataType& from, const DataType& to) {
-  return from == to || (is_integral(from) && is_integral(to)) || (from.kind == TypeKind::float32 && to.kind == TypeKind::float64);
+  return from == to || (is_integral(from) && is_integral(to)) ||
+         (from.kind == TypeKind::float32 && to.kind == TypeKind::float64);
 }
 
 class KeyFinder {
@@ -92,7 +93,8 @@ class KeyFinder {
 
   void trace_scan(const Plan& node, const TablePtr& table) {
     for (const Column& column : node.output) {
-      const auto field = std::ranges::find_if(table->columns, [&](const Field& each) { return same_name(each.name, column.name); });
+      const auto field =
+          std::ranges::find_if(table->columns, [&](const Field& each) { return same_name(each.name, column.name); });
       passed_[column.id] = read_[column.id] = {{scans_.size(), static_cast<int>(field - table->columns.begin())}};
     }
     scans_.push_back(table);
@@ -120,7 +122,8 @@ class KeyFinder {
     if (!expr.subquery) return;
     visit(*expr.subquery);
     if (expr.kind != ExprKind::in_subquery) return;
-    for (std::size_t at = 0; at < expr.args.size(); ++at) note_equality(*expr.args[at], *column_ref(expr.subquery->output[at]));
+    for (std::size_t at = 0; at < expr.args.size(); ++at)
+      note_equality(*expr.args[at], *column_ref(expr.subquery->output[at]));
   }
 
   void note_columns(const Expr& expr) {
@@ -188,13 +191,17 @@ class KeyFinder {
     std::ranges::stable_sort(equalities, {}, &Equality::left);
     std::array<TableKey, 2> sides;
     for (const Equality& equality : equalities) {
-      if (std::ranges::contains(sides[0].columns, equality.left.column) || std::ranges::contains(sides[1].columns, equality.right.column)) continue;
+      if (std::ranges::contains(sides[0].columns, equality.left.column) ||
+          std::ranges::contains(sides[1].columns, equality.right.column))
+        continue;
       for (std::size_t side = 0; const Origin origin : {equality.left, equality.right}) {
         const Table& table = *scans_[origin.scan];
         TableKey& key = sides[side++];
         key.table = table.name;
         key.columns.push_back(origin.column);
-        key.casts.push_back(hashes_alike(table.columns[static_cast<std::size_t>(origin.column)].type, equality.type) ? DataType{} : equality.type);
+        key.casts.push_back(hashes_alike(table.columns[static_cast<std::size_t>(origin.column)].type, equality.type)
+                                ? DataType{}
+                                : equality.type);
       }
     }
     // The statistics describe a key as it is stored, so a cast one needs its plain twin.
