@@ -91,13 +91,14 @@ Term Parser::predicate_on(Term value) {
   const bool negated = sees("not");
   if (!sees_word("between in like ilike rlike regexp", negated ? 1 : 0)) return value;
   take("not");
+  if (!sees_word("between in")) return like_predicate(value, negated);
   Term test;
   if (take("between")) {
     Term above = operation(">=", value, binary(0));
     expect("AND");
     test = operation("and", std::move(above), operation("<=", std::move(value), binary(0)));
   } else {
-    test = take("in") ? in_predicate(std::move(value)) : like_predicate(value);
+    test = in_predicate(std::move(value));
   }
   return negated ? operation("not", std::move(test)) : std::move(test);
 }
@@ -113,6 +114,7 @@ Term Parser::is_predicate(Term value) {
 
 Term Parser::in_predicate(Term value) {
   Term test = operation("in", std::move(value));
+  advance();
   expect("(");
   if (sees_query()) {
     test.kind = TermKind::in_subquery;
@@ -128,7 +130,9 @@ Term Parser::in_predicate(Term value) {
   return finish(std::move(test), begin);
 }
 
-Term Parser::like_predicate(const Term& value) {
+// NOT LIKE ANY negates each test, not their disjunction.
+Term Parser::like_predicate(const Term& value, bool negated) {
+  const auto signed_test = [&](Term test) { return negated ? operation("not", std::move(test)) : std::move(test); };
   const std::string word = lower(advance().text);
   const auto test = [&](Term pattern) {
     if (word == "ilike") return operation("like", operation("lower", value), operation("lower", std::move(pattern)));
@@ -136,13 +140,13 @@ Term Parser::like_predicate(const Term& value) {
   };
   if (const bool all = take("all ("); all || take("any (") || take("some (")) {
     std::vector<Term> tests;
-    for (Term& pattern : expression_list()) tests.push_back(test(std::move(pattern)));
+    for (Term& pattern : expression_list()) tests.push_back(signed_test(test(std::move(pattern))));
     expect(")");
     return balanced(all ? "and" : "or", tests);
   }
   Term single = test(binary(0));
   if (take("escape")) single.args.push_back(primary());
-  return single;
+  return signed_test(std::move(single));
 }
 
 // Precedence climbing: reads operators of `level` or tighter.

@@ -17,7 +17,7 @@ std::string syntax_help(const Token& previous, const Token& found) {
   static const std::vector<std::string> keywords{
       "SELECT", "FROM",  "WHERE",   "GROUP", "ORDER",    "HAVING", "LIMIT", "JOIN", "INNER", "LEFT",   "RIGHT",
       "OUTER",  "CROSS", "BETWEEN", "UNION", "DISTINCT", "USING",  "WITH",  "WHEN", "THEN",  "CREATE", "PARTITION"};
-  for (const Token* token : {&found, &previous}) {
+  for (const Token* token : {&previous, &found}) {
     if (token->kind != TokenKind::word || token->text.size() < 3) continue;
     const auto near = near_miss(token->text, keywords);
     if (near && !same_name(*near, token->text))

@@ -81,7 +81,7 @@ class Parser {
   Term predicate_on(Term value);
   Term is_predicate(Term value);
   Term in_predicate(Term value);
-  Term like_predicate(const Term& value);
+  Term like_predicate(const Term& value, bool negated);
   Term binary(std::size_t level);
   Term unary();
   Term primary();

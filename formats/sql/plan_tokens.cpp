@@ -61,6 +61,8 @@ class PlanLexer {
     std::size_t end = at_;
     for (; end < text_.size(); ++end) {
       const char c = text_[end];
+      if (text_.substr(end).starts_with(", [id=#")) continue;  // part of a subquery's name
+
       if (depth == 0 && (c == ',' || c == ')' || (c == ' ' && is_plan_operator(word_at(end + 1))))) break;
       depth += c == '(' || c == '[' ? 1 : c == ')' || c == ']' ? -1 : 0;
     }
