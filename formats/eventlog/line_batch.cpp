@@ -35,10 +35,16 @@ struct LayoutCursor {
     if (found != nullptr) at = static_cast<const char*>(found);
     return found != nullptr;
   }
+  // Several times quicker than std::from_chars, which checks each digit for overflow.
   bool integer(std::int64_t& value) {
-    const auto [next, error] = std::from_chars(at, end, value);
-    at = next;
-    return error == std::errc{};
+    constexpr std::ptrdiff_t most_digits = 18;
+    const char* const first = at;
+    const char* const last = at + std::min(end - at, most_digits);
+    value = 0;
+    while (at < last && static_cast<unsigned>(*at - '0') < 10) value = value * 10 + (*at++ - '0');
+    return at > first;
+  }
+};
   }
 };
 
@@ -53,9 +59,10 @@ bool take_accumulable(LayoutCursor& cursor, std::vector<MetricUpdate>& updates) 
   const std::string_view name_text(name, ahead.at);
   if (!ahead.skip("\",\"Update\":")) return false;
   const bool quoted = ahead.skip("\"");
+  const bool negative = ahead.skip("-");
   if (!ahead.integer(value) || (quoted && !ahead.skip("\"")) || !ahead.skip(",") || !ahead.skip_to('}')) return false;
   if (!ahead.skip("},") && !ahead.skip("}")) return false;
-  add_update(updates, accumulator, name_text, value);
+  if (!negative) add_update(updates, accumulator, name_text, value);
   cursor = ahead;
   return true;
 }

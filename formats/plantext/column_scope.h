@@ -1,0 +1,48 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "formats/sql/plan_expression.h"
+#include "model/plan/plan.h"
+
+namespace joinscope::formats::plantext {
+
+// "name#12L" in plan text.
+struct ColumnMention {
+  std::string_view name;
+  std::int64_t id = 0;
+  bool is_long = false;
+};
+
+// The column that an item ends in: all of `sum(x#1)#7`, or the alias of `x#1 + 1 AS y#8`.
+std::optional<ColumnMention> trailing_column(std::string_view item);
+std::vector<ColumnMention> mentioned_columns(std::string_view text);
+
+// "... 12 more fields": how many items Spark left out of a list.
+std::size_t hidden_items(std::string_view item);
+
+// Gives every column an id of our own, since Spark's recur wherever a plan reads a cache or an exchange twice.
+class ColumnScope {
+ public:
+  Column define(const ColumnMention& mention, DataType type = {});
+  Column define_unnamed(std::string name, DataType type);  // found by name when the text first mentions it
+  void rename(const Column& column, std::int64_t logged_id);
+  const Column* find(std::span<const Column> visible, const ColumnMention& mention);
+
+  // A column that `visible` lacks is made up, and kept for `take_missing`.
+  PlanExpression parse(std::string_view text, std::span<const Column> visible);
+  NamedExpr parse_named(std::string_view text, std::span<const Column> visible);
+  std::vector<Column> take_missing() { return std::exchange(missing_, {}); }
+
+ private:
+  std::int64_t& logged_id(const Column& column) { return logged_ids_[static_cast<std::size_t>(column.id)]; }
+
+  std::vector<std::int64_t> logged_ids_{0};
+  std::vector<Column> missing_;
+};
+
+ExprPtr opaque_value(std::string_view text, const DataType& type, std::vector<ExprPtr> reads = {});
+
+}  // namespace joinscope::formats::plantext

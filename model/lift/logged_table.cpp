@@ -1,0 +1,144 @@
+#include "model/lift/logged_table.h"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+#include "model/core/text.h"
+
+namespace joinscope {
+namespace {
+
+constexpr double most_synthetic_files = 100'000;
+constexpr std::int64_t parquet_row_group = 128 * mib;
+
+std::optional<double> number_after(std::string_view text, std::string_view marker) {
+  const std::size_t at = text.find(marker);
+  std::int64_t value = 0;
+  if (at == std::string_view::npos) return std::nullopt;
+  const auto result = std::from_chars(text.data() + at + marker.size(), text.data() + text.size(), value);
+  return result.ec == std::errc{} ? std::optional(static_cast<double>(value)) : std::nullopt;
+}
+
+FileFormat format_of(const LoggedNode& node) {
+  const std::string name = lower(node.name);
+  if (name.contains(" parquet")) return FileFormat::parquet;
+  if (name.contains(" orc")) return FileFormat::orc;
+  if (name.contains(" json")) return FileFormat::json;
+  return name.contains(" csv") || name.contains(" text") ? FileFormat::csv : FileFormat::other;
+}
+
+std::optional<double> positive_metric(const LoggedSource& source, std::initializer_list<std::string_view> names) {
+  for (const std::string_view name : names) {
+    if (const auto value = metric_of(source.log, *source.step.node, name); value > 0) return value;
+  }
+  return std::nullopt;
+}
+
+// The rows that each task took from this source. Empty if the log does not tell.
+std::vector<double> rows_by_task(const LoggedSource& source) {
+  if (source.run == nullptr) return {};
+  std::vector<double> rows;
+  const MetricTotal* metric = find_metric(source.log, *source.step.node, "number of output rows");
+  for (const StageMetric& stage : metric != nullptr ? std::span(metric->stages) : std::span<const StageMetric>{}) {
+    if (stage.stage != source.run->id) continue;
+    for (const TaskValue& task : stage.by_task) rows.push_back(task.value);
+  }
+  if (rows.empty()) rows.assign(source.run->succeeded.size(), 1);
+  return rows;
+}
+
+double input_bytes_of(const StageRun* run) {
+  double bytes = 0;
+  for (const LoggedTask* task : run != nullptr ? std::span(run->succeeded) : std::span<const LoggedTask* const>{}) bytes += static_cast<double>(task->input_bytes);
+  return bytes;
+}
+
+double typical_row_on_disk(const Table& table) {
+  double bytes = 0;
+  for (const Field& column : table.columns) bytes += typical_disk_bytes(column.type);
+  const bool text = table.format == FileFormat::csv || table.format == FileFormat::json;
+  return std::max(8.0, bytes * (text ? 2.5 : 1.0));
+}
+
+// Every row lands in some file, whatever the rounding.
+void add_files(Table& table, std::span<const double> weights, double bytes, double rows) {
+  double total = 0;
+  for (const double weight : weights) total += weight;
+  double so_far = 0;
+  for (const double weight : weights) {
+    const double before = std::round(rows * so_far / total);
+    so_far += weight;
+    DataFile file{.size = DiskBytes::of(std::max(1.0, std::round(bytes * weight / total))),
+                  .rows = static_cast<std::int64_t>(std::round(rows * so_far / total) - before)};
+    const std::int64_t groups = std::clamp<std::int64_t>((file.size.count + parquet_row_group - 1) / parquet_row_group, 1, 64);
+    for (std::int64_t i = 0; table.format == FileFormat::parquet && i < groups; ++i) {
+      file.row_groups.push_back({file.size.count / (2 * groups) * (2 * i + 1), file.rows / groups + (i < file.rows % groups ? 1 : 0)});
+    }
+    table.files.push_back(std::move(file));
+  }
+}
+
+// Spark: each kind of leaf's own computeStats.
+void describe_other_source(const LoggedSource& source, Table& table) {
+  const LoggedStep& step = source.step;
+  double width = 8;
+  for (const Field& column : table.columns) width += static_cast<double>(default_size(column.type));
+  const double rows = source.rows.value_or(0);
+  std::vector<double> weights = rows_by_task(source);
+  if (weights.empty()) weights.assign(static_cast<std::size_t>(std::clamp(number_after(step.node->text, "splits=").value_or(1), 1.0, most_synthetic_files)), 1);
+  add_files(table, weights, input_bytes_of(source.run), rows);
+  for (DataFile& file : table.files) file.splittable = false;
+  table.belief.size = BelievedBytes{BelievedBytes::most};
+  if (step.name == "Range") table.belief.size = BelievedBytes::of(8 * rows);
+  if (step.name == "LocalTableScan" || step.name == "InMemoryTableScan") table.belief.size = BelievedBytes::of(width * rows);
+}
+
+void describe_files(const LoggedSource& source, Table& table) {
+  std::vector<double> weights = rows_by_task(source);
+  const auto tasks = static_cast<double>(weights.size());
+  const double bytes = positive_metric(source, {"size of files read", "size of files read (bytes)"}).value_or(input_bytes_of(source.run));
+  const double files = positive_metric(source, {"number of files read", "number of files"}).value_or(std::max(1.0, tasks));
+  // With a task for each file, the tasks show how unequal the files are.
+  const bool task_each = files == tasks;
+  if (!task_each) weights.assign(static_cast<std::size_t>(std::min(files, most_synthetic_files)), 1);
+  add_files(table, weights, bytes, source.rows.value_or(std::round(bytes / typical_row_on_disk(table))));
+  const bool unsplit = task_each && table.format != FileFormat::parquet && source.run->succeeded.size() == weights.size() && bytes / files > 256.0 * mib;
+  for (DataFile& file : table.files) file.splittable = !unsplit;
+  // Dynamic pruning drops files only after the planner has seen them.
+  table.belief.size = BelievedBytes::of(positive_metric(source, {"static size of files read"}).value_or(bytes));
+  if (bytes == 0 && source.run == nullptr) table.belief.size = BelievedBytes{BelievedBytes::most};
+}
+
+}  // namespace
+
+Table logged_table(const LoggedSource& source) {
+  const LoggedNode& node = *source.step.node;
+  Table table{.name = table_name(source.step), .columns = source.columns, .format = format_of(node)};
+  if (table.format == FileFormat::other) describe_other_source(source, table);
+  else describe_files(source, table);
+
+  const auto selected = node.metadata.find("SelectedBucketsCount");
+  if (const auto count = number_after(selected != node.metadata.end() ? selected->second : "", "out of "); count > 0 && count <= most_synthetic_files) {
+    table.buckets = Buckets{.count = static_cast<int>(count.value_or(1)), .sorted = false};  // the plan above tells by what
+  }
+  return table;
+}
+
+bool has_fixed_tasks(const Table& table) { return table.format == FileFormat::other; }
+
+double table_rows(const Table& table) {
+  double rows = 0;
+  for (const DataFile& file : table.files) rows += static_cast<double>(file.rows);
+  return rows;
+}
+
+double table_bytes(const Table& table) {
+  double bytes = 0;
+  for (const DataFile& file : table.files) bytes += file.size.real();
+  return bytes;
+}
+
+double typical_disk_bytes(const DataType& type) { return std::min(0.6 * static_cast<double>(default_size(type)), 30.0); }
+
+}  // namespace joinscope

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <vector>
+
+#include "model/log/stage_run.h"
+#include "model/tables/table.h"
+
+namespace joinscope {
+
+// A leaf of a logged plan, and what was measured of it.
+struct LoggedSource {
+  const ApplicationLog& log;
+  const LoggedStep& step;
+  const StageRun* run = nullptr;  // null unless it finished
+  std::optional<double> rows;
+  std::vector<Field> columns;
+};
+
+// A table with the columns that were read and files that stand in for the real ones: as many, as large in all, and
+// cut into about the same tasks. Its believed size is what those files give; `fit_beliefs` refines it.
+Table logged_table(const LoggedSource& source);
+
+// A range, an RDD, a cache or a database: its tasks do not depend on the conf.
+bool has_fixed_tasks(const Table& table);
+
+double table_rows(const Table& table);
+double table_bytes(const Table& table);
+
+// What a value of this type typically takes in a columnar file.
+double typical_disk_bytes(const DataType& type);
+
+}  // namespace joinscope

@@ -1,0 +1,66 @@
+#include "model/lift/measured_stages.h"
+
+#include <algorithm>
+
+#include "model/plan/traverse.h"
+
+namespace joinscope {
+namespace {
+
+class StageCutter {
+ public:
+  StageCutter(const PhysicalQuery& query, const Evidence& evidence) : query_(query), evidence_(evidence) {}
+
+  std::vector<LoggedPlanStage> cut_all() {
+    cut_stage(*query_.plan, StageKind::result);
+    return std::move(stages_);
+  }
+
+ private:
+  const StageRun* run_of(const Plan& node) const {
+    const NodeRecord& record = query_.record(node);
+    return record.step != nullptr || node.inputs.empty() ? record.run : run_of(*node.input());
+  }
+
+  StageRead cut_stage(const Plan& root, StageKind kind) {
+    LoggedPlanStage cut{.run = run_of(root)};
+    cut.stage = {.id = StageId{cut.run != nullptr ? cut.run->id : -1}, .kind = kind};
+    cut.stage.plan = copy(root, cut);
+    const StageRead read{.stage = cut.stage.id, .source = cut.stage.plan, .reused = std::ranges::contains(stages_, cut.run, &LoggedPlanStage::run)};
+    if (cut.run != nullptr && !read.reused) stages_.push_back(std::move(cut));
+    return read;
+  }
+
+  PlanPtr copy(const Plan& node, LoggedPlanStage& cut) {
+    std::vector<PlanPtr> inputs;
+    for (const PlanPtr& input : node.inputs) {
+      const bool shuffled = input->as<Exchange>() != nullptr;
+      if (!shuffled && input->as<BroadcastExchange>() == nullptr) {
+        inputs.push_back(copy(*input, cut));
+        continue;
+      }
+      StageRead read = cut_stage(*input, shuffled ? StageKind::shuffle : StageKind::broadcast);
+      if (shuffled && cut.run != nullptr) read.slices.resize(cut.run->succeeded.size());
+      cut.stage.parents.push_back(read.stage);
+      inputs.push_back(measured(*input, make_plan(std::move(read), {}, input->output), cut));
+    }
+    for (const ExprPtr& subquery : subqueries(node)) cut_stage(*subquery->subquery, StageKind::subquery);
+    return measured(node, make_plan(node.op, std::move(inputs), node.output, node.id), cut);
+  }
+
+  PlanPtr measured(const Plan& original, PlanPtr plan, LoggedPlanStage& cut) const {
+    const NodeEvidence& found = *evidence_.find(original);
+    cut.nodes[plan.get()] = {found.rows, found.row_bytes.value_or(evidence_.sizes.row_bytes(original.output))};
+    return plan;
+  }
+
+  const PhysicalQuery& query_;
+  const Evidence& evidence_;
+  std::vector<LoggedPlanStage> stages_;
+};
+
+}  // namespace
+
+std::vector<LoggedPlanStage> logged_plan_stages(const PhysicalQuery& query, const Evidence& evidence) { return StageCutter(query, evidence).cut_all(); }
+
+}  // namespace joinscope

@@ -1,0 +1,24 @@
+#include "model/lift/physical_query.h"
+
+#include "model/plan/traverse.h"
+
+namespace joinscope {
+
+const NodeRecord& PhysicalQuery::record(const Plan& node) const {
+  static const NodeRecord nothing;
+  const auto found = records.find(&node);
+  return found != records.end() ? found->second : nothing;
+}
+
+std::optional<double> PhysicalQuery::metric(const Plan& node, std::string_view name) const {
+  const NodeRecord& found = record(node);
+  return found.run != nullptr ? metric_of(*log, *found.step->node, name) : std::nullopt;
+}
+
+void for_each_node_deep(const Plan& plan, const std::function<void(const Plan&)>& visit) {
+  visit(plan);
+  for (const PlanPtr& input : plan.inputs) for_each_node_deep(*input, visit);
+  for (const ExprPtr& subquery : subqueries(plan)) for_each_node_deep(*subquery->subquery, visit);
+}
+
+}  // namespace joinscope

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/log/stage_run.h"
+#include "model/plan/plan.h"
+
+namespace joinscope {
+
+// What a log says of one node of the final plan.
+struct NodeRecord {
+  const LoggedStep* step = nullptr;  // null for a node that stands for no logged one
+  const StageRun* run = nullptr;     // the stage that ran it, if that finished
+  std::optional<double> rows;        // in that stage
+};
+
+// A logged query in the model's own plan type. It points into the log, which must outlive it.
+//
+// The plan is physical, with its exchanges in place, and a reused exchange written out again. Commands that write the
+// result are left out. A source that is not files is a Scan too. Subqueries hang from a Filter above their reader.
+struct PhysicalQuery {
+  const ApplicationLog* log = nullptr;
+  const LoggedQuery* query = nullptr;
+  std::shared_ptr<const LoggedPlan> outline;
+  std::shared_ptr<const std::vector<StageRun>> runs;
+  PlanPtr plan;
+  std::map<const Plan*, NodeRecord> records;
+  std::vector<std::string> opaque;  // operators that the model does not know
+
+  const NodeRecord& record(const Plan& node) const;
+  std::optional<double> metric(const Plan& node, std::string_view name) const;  // once the node's stage has finished
+};
+
+// Parents first, subqueries included.
+void for_each_node_deep(const Plan& plan, const std::function<void(const Plan&)>& visit);
+
+}  // namespace joinscope
