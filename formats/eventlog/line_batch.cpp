@@ -45,8 +45,6 @@ struct LayoutCursor {
     return at > first;
   }
 };
-  }
-};
 
 // One accumulable whose update is a whole number, and the comma after it.
 bool take_accumulable(LayoutCursor& cursor, std::vector<MetricUpdate>& updates) {

@@ -92,7 +92,8 @@ NamedExpr ColumnScope::parse_named(std::string_view text, std::span<const Column
 }
 
 ExprPtr opaque_value(std::string_view text, const DataType& type, std::vector<ExprPtr> reads) {
-  return std::make_shared<const Expr>(Expr{.kind = ExprKind::opaque, .type = type, .name = without_column_ids(text), .args = std::move(reads)});
+  return std::make_shared<const Expr>(
+      Expr{.kind = ExprKind::opaque, .type = type, .name = without_column_ids(text), .args = std::move(reads)});
 }
 
 }  // namespace joinscope::formats::plantext

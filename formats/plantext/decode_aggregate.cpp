@@ -10,7 +10,8 @@ namespace {
 
 const Plan* partial_below(const Plan& input, std::size_t keys) {
   const Plan* node = &input;
-  while (node->as<Sort>() != nullptr || (node->as<Exchange>() != nullptr && node->id == NodeId::none)) node = node->input().get();
+  while (node->as<Sort>() != nullptr || (node->as<Exchange>() != nullptr && node->id == NodeId::none))
+    node = node->input().get();
   const auto* aggregate = node->as<Aggregate>();
   return aggregate != nullptr && aggregate->map_side && aggregate->keys.size() == keys ? node : nullptr;
 }
@@ -28,14 +29,17 @@ ExprPtr as_plain_aggregate(const Expr& parsed, const Plan& input) {
   function.distinct = false;
   for (ExprPtr& argument : function.args) {
     const auto visible = [&](ColumnId id) { return std::ranges::contains(input.output, id, &Column::id); };
-    if (!std::ranges::all_of(references(*argument), visible)) argument = opaque_value(to_string(*argument), argument->type);
+    if (!std::ranges::all_of(references(*argument), visible))
+      argument = opaque_value(to_string(*argument), argument->type);
   }
   if (function.args.empty()) function.args.push_back(opaque_value("*", {}));
   if (function.type.kind == TypeKind::unknown) function.type.kind = TypeKind::float64;
   return std::make_shared<const Expr>(std::move(function));
 }
 
-std::size_t listed_count(const Items& items) { return items.empty() ? 0 : items.size() + std::max<std::size_t>(hidden_items(items.back()), 1) - 1; }
+std::size_t listed_count(const Items& items) {
+  return items.empty() ? 0 : items.size() + std::max<std::size_t>(hidden_items(items.back()), 1) - 1;
+}
 
 }  // namespace
 
@@ -60,14 +64,18 @@ PlanPtr PlanDecoder::first_phase(const LoggedStep& step, const Items& keys, cons
   for (const std::string_view key : keys) {
     if (hidden_items(key) == 0) aggregate.keys.push_back(columns_.parse_named(key, input->output));
   }
-  while (aggregate.keys.size() < listed_count(keys)) aggregate.keys.push_back({columns_.define_unnamed("hidden", {}), opaque_value("hidden", {})});
+  while (aggregate.keys.size() < listed_count(keys))
+    aggregate.keys.push_back({columns_.define_unnamed("hidden", {}), opaque_value("hidden", {})});
   input = with_missing(std::move(input));
   for (std::size_t i = 0; i < listed_count(functions); ++i) {
     // Those that the list hides are taken to be like the first.
-    const std::string_view item = i < functions.size() && hidden_items(functions[i]) == 0 ? functions[i] : functions.front();
-    AggregateCall call{.function = as_plain_aggregate(*columns_.parse(item, input->output).expr, *input), .mode = AggregateMode::partial};
+    const std::string_view item =
+        i < functions.size() && hidden_items(functions[i]) == 0 ? functions[i] : functions.front();
+    AggregateCall call{.function = as_plain_aggregate(*columns_.parse(item, input->output).expr, *input),
+                       .mode = AggregateMode::partial};
     call.result = columns_.define_unnamed(call.function->name, call.function->type);
-    for (const Field& field : buffer_fields(*call.function)) call.buffer.push_back(columns_.define_unnamed(field.name, field.type));
+    for (const Field& field : buffer_fields(*call.function))
+      call.buffer.push_back(columns_.define_unnamed(field.name, field.type));
     aggregate.calls.push_back(std::move(call));
   }
   columns_.take_missing();
@@ -92,7 +100,8 @@ PlanPtr PlanDecoder::last_phase(const LoggedStep& step, const Plan& partial, con
     if (!mention) return plan;
     const auto read = trailing_column(item.substr(0, item.rfind(" AS ")));
     if (const Column* key = read ? columns_.find(key_columns, *read) : nullptr) {
-      project.columns.push_back({read->id == mention->id ? *key : columns_.define(*mention, key->type), column_ref(*key)});
+      project.columns.push_back(
+          {read->id == mention->id ? *key : columns_.define(*mention, key->type), column_ref(*key)});
     } else if (next < plan->output.size()) {
       const Column& result = plan->output[next++];
       columns_.rename(result, mention->id);
@@ -102,7 +111,8 @@ PlanPtr PlanDecoder::last_phase(const LoggedStep& step, const Plan& partial, con
       project.columns.push_back({extra, opaque_value(mention->name, extra.type)});
     }
   }
-  const bool unchanged = std::ranges::equal(project.columns, plan->output, {}, [](const NamedExpr& named) { return named.column.id; }, &Column::id);
+  const bool unchanged = std::ranges::equal(
+      project.columns, plan->output, {}, [](const NamedExpr& named) { return named.column.id; }, &Column::id);
   return unchanged ? plan : implied(make_plan(std::move(project), {plan}, next_id()));
 }
 

@@ -24,9 +24,11 @@ std::vector<Field> known_fields(const LoggedStep& step) {
 // Spark 3.0 says only whether a shuffle may be coalesced, and Spark 2 not even that.
 ShuffleOrigin origin_of(std::string_view text, PartitionScheme scheme) {
   if (text.contains("REBALANCE")) return ShuffleOrigin::rebalance;
-  if (text.contains("REPARTITION_BY_NUM") || text.contains("REPARTITION_WITH_NUM") || text.contains("), false")) return ShuffleOrigin::repartition_by_number;
+  if (text.contains("REPARTITION_BY_NUM") || text.contains("REPARTITION_WITH_NUM") || text.contains("), false"))
+    return ShuffleOrigin::repartition_by_number;
   if (text.contains("REPARTITION")) return ShuffleOrigin::repartition_by_column;
-  return scheme == PartitionScheme::round_robin ? ShuffleOrigin::repartition_by_number : ShuffleOrigin::ensure_requirements;
+  return scheme == PartitionScheme::round_robin ? ShuffleOrigin::repartition_by_number
+                                                : ShuffleOrigin::ensure_requirements;
 }
 
 PartitionScheme scheme_of(std::string_view text) {
@@ -63,7 +65,8 @@ PlanPtr PlanDecoder::source(const LoggedStep& step) {
       output.push_back(columns_.define(*mention, field != fields.end() ? field->type : DataType{}));
     }
     for (std::size_t i = hidden_items(item); i > 0; --i) {
-      const Field field = output.size() < fields.size() ? fields[output.size()] : Field{"column " + std::to_string(output.size() + 1)};
+      const Field field =
+          output.size() < fields.size() ? fields[output.size()] : Field{"column " + std::to_string(output.size() + 1)};
       output.push_back(columns_.define_unnamed(field.name, field.type));
     }
   }
@@ -91,16 +94,22 @@ PlanPtr PlanDecoder::project(const Items& items, PlanPtr input) {
   // The columns that the list hides are taken to be the input's last.
   std::vector<NamedExpr> rest;
   for (auto column = input->output.rbegin(); column != input->output.rend() && rest.size() < hidden; ++column) {
-    const bool listed = std::ranges::any_of(project.columns, [&](const NamedExpr& named) { return named.column.id == column->id; });
+    const bool listed =
+        std::ranges::any_of(project.columns, [&](const NamedExpr& named) { return named.column.id == column->id; });
     if (!listed) rest.push_back({*column, column_ref(*column)});
   }
   project.columns.insert(project.columns.end(), rest.rbegin(), rest.rend());
-  for (std::size_t i = rest.size(); i < hidden; ++i) project.columns.push_back({columns_.define_unnamed("hidden", {}), opaque_value("hidden", {})});
+  for (std::size_t i = rest.size(); i < hidden; ++i)
+    project.columns.push_back({columns_.define_unnamed("hidden", {}), opaque_value("hidden", {})});
   return make_plan(std::move(project), {with_missing(std::move(input))}, next_id());
 }
 
 PlanPtr PlanDecoder::join(const LoggedStep& step, const LoggedJoin& logged_join, std::vector<PlanPtr> inputs) {
-  Join join{.type = logged_join.type, .strategy = logged_join.strategy, .build = logged_join.build, .null_aware = logged_join.null_aware, .skew_split = logged_join.skew_split};
+  Join join{.type = logged_join.type,
+            .strategy = logged_join.strategy,
+            .build = logged_join.build,
+            .null_aware = logged_join.null_aware,
+            .skew_split = logged_join.skew_split};
   for (const Side side : {Side::left, Side::right}) {
     PlanPtr& input = inputs[std::to_underlying(side)];
     std::vector<ExprPtr>& keys = side == Side::left ? join.left_keys : join.right_keys;
@@ -123,14 +132,17 @@ PlanPtr PlanDecoder::join(const LoggedStep& step, const LoggedJoin& logged_join,
     PlanPtr& streamed = inputs[inputs[0]->as<BroadcastExchange>() != nullptr ? 1 : 0];
     streamed = with_missing(streamed);
   }
-  if (join.type == JoinType::existence) join.exists = columns_.define(trailing_column(logged_join.exists).value_or(ColumnMention{"exists", -1}), {TypeKind::boolean});
+  if (join.type == JoinType::existence)
+    join.exists =
+        columns_.define(trailing_column(logged_join.exists).value_or(ColumnMention{"exists", -1}), {TypeKind::boolean});
   return logged(step, make_plan(std::move(join), std::move(inputs), next_id()));
 }
 
 PlanPtr PlanDecoder::exchange(const LoggedStep& step, PlanPtr input) {
   constexpr double most_partitions = 1'000'000;
   const std::string_view text = step.arguments();
-  Exchange exchange{.scheme = scheme_of(text), .partitions = static_cast<int>(std::min(planned_partitions(step).value_or(1), most_partitions))};
+  Exchange exchange{.scheme = scheme_of(text),
+                    .partitions = static_cast<int>(std::min(planned_partitions(step).value_or(1), most_partitions))};
   exchange.origin = origin_of(text, exchange.scheme);
   Items keys = split_items(inside_brackets(text.substr(0, text.find(", ["))));
   if (keys.empty()) keys = split_items(inside_brackets(text));
@@ -153,8 +165,10 @@ PlanPtr PlanDecoder::window(const LoggedStep& step, PlanPtr input) {
   Window window;
   const Items lists = split_items(step.arguments());
   for (std::size_t i = 1; i < lists.size(); ++i) {
-    if (lists[i].contains(" NULLS ")) window.order_by = sort_keys(first_list(lists[i]), *input);
-    else window.partition_by = values(first_list(lists[i]), *input);
+    if (lists[i].contains(" NULLS "))
+      window.order_by = sort_keys(first_list(lists[i]), *input);
+    else
+      window.partition_by = values(first_list(lists[i]), *input);
   }
   for (const std::string_view item : first_list(step.arguments())) {
     const auto result = trailing_column(item);
@@ -171,13 +185,17 @@ PlanPtr PlanDecoder::window(const LoggedStep& step, PlanPtr input) {
 PlanPtr PlanDecoder::generate(const LoggedStep& step, PlanPtr input) {
   const Items parts = split_items(step.arguments());
   if (parts.size() < 3) return opaque(step, {std::move(input)});
-  Generate generate{.collection = columns_.parse(inside_brackets(parts.front()), input->output).expr, .outer = parts[parts.size() - 2] == "true"};
+  Generate generate{.collection = columns_.parse(inside_brackets(parts.front()), input->output).expr,
+                    .outer = parts[parts.size() - 2] == "true"};
   const bool lists_kept = parts[1].starts_with('[');
-  if ((lists_kept && parts[1].contains("more fields")) || (!lists_kept && parts.size() == 4 && parts[1] == "true")) generate.kept = input->output;
+  if ((lists_kept && parts[1].contains("more fields")) || (!lists_kept && parts.size() == 4 && parts[1] == "true"))
+    generate.kept = input->output;
   else if (lists_kept) {
-    for (const std::string_view item : first_list(parts[1])) generate.kept.push_back(columns_.parse_named(item, input->output).column);
+    for (const std::string_view item : first_list(parts[1]))
+      generate.kept.push_back(columns_.parse_named(item, input->output).column);
   }
-  for (const ColumnMention& mention : mentioned_columns(parts.back())) generate.generated.push_back(columns_.define(mention));
+  for (const ColumnMention& mention : mentioned_columns(parts.back()))
+    generate.generated.push_back(columns_.define(mention));
   return logged(step, make_plan(std::move(generate), {with_missing(std::move(input))}, next_id()));
 }
 
@@ -208,7 +226,8 @@ PlanPtr PlanDecoder::opaque(const LoggedStep& step, std::vector<PlanPtr> inputs)
     if (columns_.find(output, mention) == nullptr) output.push_back(columns_.define(mention));
   }
   if (!std::ranges::contains(query_.opaque, step.name)) query_.opaque.push_back(step.name);
-  return logged(step, make_plan(Opaque{step.name, without_column_ids(step.arguments())}, std::move(inputs), std::move(output), next_id()));
+  return logged(step, make_plan(Opaque{step.name, without_column_ids(step.arguments())}, std::move(inputs),
+                                std::move(output), next_id()));
 }
 
 }  // namespace joinscope::formats::plantext

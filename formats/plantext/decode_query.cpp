@@ -10,8 +10,9 @@ namespace {
 
 bool writes_result(const LoggedStep& step) {
   const std::string_view name = step.name;
-  return step.inputs.size() == 1 && (name.starts_with("Execute ") || name.starts_with("Write") || name.starts_with("Overwrite") ||
-                                     name.ends_with("AsSelect") || name == "AppendData" || name == "ReplaceData");
+  return step.inputs.size() == 1 &&
+         (name.starts_with("Execute ") || name.starts_with("Write") || name.starts_with("Overwrite") ||
+          name.ends_with("AsSelect") || name == "AppendData" || name == "ReplaceData");
 }
 
 }  // namespace
@@ -26,7 +27,8 @@ PlanPtr PlanDecoder::decode(const LoggedStep& step) {
     columns_.rename(plan->output[i], mention ? mention->id : -1);
   }
   // Past a list that was cut short, only their names tell the columns.
-  for (std::size_t i = names.size(); !names.empty() && i < plan->output.size(); ++i) columns_.rename(plan->output[i], -1);
+  for (std::size_t i = names.size(); !names.empty() && i < plan->output.size(); ++i)
+    columns_.rename(plan->output[i], -1);
   return plan;
 }
 
@@ -42,7 +44,8 @@ PlanPtr PlanDecoder::decode_operator(const LoggedStep& step) {
   if (name == "Union") {
     Union all;
     for (const Column& column : inputs.front()->output) all.columns.push_back(column);
-    const bool aligned = std::ranges::all_of(inputs, [&](const PlanPtr& input) { return input->output.size() == all.columns.size(); });
+    const bool aligned =
+        std::ranges::all_of(inputs, [&](const PlanPtr& input) { return input->output.size() == all.columns.size(); });
     if (aligned) return logged(step, make_plan(std::move(all), std::move(inputs), next_id()));
   }
   if (inputs.size() != 1) return opaque(step, std::move(inputs));
@@ -82,7 +85,8 @@ PlanPtr PlanDecoder::with_subqueries(const LoggedStep& step, PlanPtr input) {
     PlanPtr& plan = subqueries_[subquery.node->text];
     if (!plan) plan = decode(subquery.inputs.front());
     const DataType type = plan->output.empty() ? DataType{} : plan->output.front().type;
-    waits.push_back(predicate("isnotnull", {std::make_shared<const Expr>(Expr{.kind = ExprKind::scalar_subquery, .type = type, .subquery = plan})}));
+    waits.push_back(predicate("isnotnull", {std::make_shared<const Expr>(Expr{
+                                               .kind = ExprKind::scalar_subquery, .type = type, .subquery = plan})}));
   }
   return waits.empty() ? input : implied(make_plan(Filter{conjunction(waits)}, {input}, next_id()));
 }
@@ -104,7 +108,8 @@ const StageRun* PlanDecoder::finished_run(const LoggedStep& step) const {
 
 // Spark adds up every pass over an operator, so a sampling pass must be left out.
 std::optional<double> PlanDecoder::rows_of(const LoggedStep& step) const {
-  const MetricTotal* metric = find_metric(*query_.log, *step.node, step.is_shuffle() ? "shuffle records written" : "number of output rows");
+  const MetricTotal* metric =
+      find_metric(*query_.log, *step.node, step.is_shuffle() ? "shuffle records written" : "number of output rows");
   const StageRun* run = finished_run(step);
   if (metric == nullptr || run == nullptr) return std::nullopt;
   const auto own = std::ranges::find(metric->stages, run->id, &StageMetric::stage);
@@ -132,7 +137,8 @@ PlanPtr PlanDecoder::implied(PlanPtr plan) {
 
 namespace joinscope::formats {
 
-PhysicalQuery decode_query(const ApplicationLog& log, const LoggedQuery& query, const std::vector<const LoggedStage*>& stages) {
+PhysicalQuery decode_query(const ApplicationLog& log, const LoggedQuery& query,
+                           const std::vector<const LoggedStage*>& stages) {
   PhysicalQuery decoded{.log = &log, .query = &query};
   decoded.outline = std::make_shared<const LoggedPlan>(outline_plan(log, query.final_plan(), stages));
   decoded.runs = std::make_shared<const std::vector<StageRun>>(stage_runs(log, stages, decoded.outline.get()));

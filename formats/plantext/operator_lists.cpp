@@ -7,7 +7,9 @@
 
 namespace joinscope::formats::plantext {
 
-Items first_list(std::string_view text) { return split_items(inside_brackets(text.substr(std::min(text.find('['), text.size())))); }
+Items first_list(std::string_view text) {
+  return split_items(inside_brackets(text.substr(std::min(text.find('['), text.size()))));
+}
 
 Items named_list(std::string_view text, std::string_view label) {
   const std::size_t at = text.find(label);
@@ -24,7 +26,8 @@ std::vector<Field> schema_fields(std::string_view schema) {
     if (depth > 0 || (depth == 0 && schema[at] != ',')) continue;
     const std::string_view field = schema.substr(begin, at - begin);
     if (const std::size_t colon = field.find(':'); colon != std::string_view::npos) {
-      fields.push_back({std::string(trimmed(field.substr(0, colon))), parse_type(field.substr(colon + 1)).value_or(DataType{})});
+      fields.push_back(
+          {std::string(trimmed(field.substr(0, colon))), parse_type(field.substr(colon + 1)).value_or(DataType{})});
     }
     begin = at + 1;
   }
@@ -38,11 +41,15 @@ AggregateResults::AggregateResults(std::string_view description) {
     const std::string_view line = description.substr(0, description.find('\n'));
     description.remove_prefix(std::min(line.size() + 1, description.size()));
     // The formatted mode gives each list a line: "Keys [2]: [a#1, b#2]". The others put all on one.
-    if (line.starts_with("Keys")) keys = named_list(line, ":");
-    else if (line.starts_with("Functions")) functions = named_list(line, ":");
-    else if (line.starts_with("Results")) results_[{keys, functions}].push_back(named_list(line, ":"));
+    if (line.starts_with("Keys"))
+      keys = named_list(line, ":");
+    else if (line.starts_with("Functions"))
+      functions = named_list(line, ":");
+    else if (line.starts_with("Results"))
+      results_[{keys, functions}].push_back(named_list(line, ":"));
     else if (line.contains("functions=[") && line.contains("output=[")) {
-      auto& known = results_[{named_list(line, line.contains("keys=") ? "keys=" : "key="), named_list(line, "functions=")}];
+      auto& known =
+          results_[{named_list(line, line.contains("keys=") ? "keys=" : "key="), named_list(line, "functions=")}];
       known.insert(known.begin(), named_list(line, "output="));
     }
   }

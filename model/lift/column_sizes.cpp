@@ -45,7 +45,8 @@ ColumnSizes::ColumnSizes(const Plan& plan) {
 void ColumnSizes::bound_by_files(const Plan& scan) {
   const Table& table = *scan.as<Scan>()->table;
   const double rows = table_rows(table);
-  const auto strings = static_cast<double>(std::ranges::count(scan.output, TypeKind::string, [](const Column& c) { return c.type.kind; }));
+  const auto strings = static_cast<double>(
+      std::ranges::count(scan.output, TypeKind::string, [](const Column& c) { return c.type.kind; }));
   if (has_fixed_tasks(table) || rows == 0 || strings == 0 || table_bytes(table) / rows / strings > 12) return;
   for (const Column& column : scan.output) {
     if (column.type.kind == TypeKind::string) guessed_variable_[column.id] = 8;

@@ -15,7 +15,8 @@ namespace {
 const Plan& producer_of(const Plan& node) {
   if (const auto* read = node.as<StageRead>(); read != nullptr && read->source) return producer_of(*read->source);
   const auto* sort = node.as<Sort>();
-  const bool passes = (sort != nullptr && !sort->global) || node.as<Exchange>() != nullptr || node.as<BroadcastExchange>() != nullptr;
+  const bool passes =
+      (sort != nullptr && !sort->global) || node.as<Exchange>() != nullptr || node.as<BroadcastExchange>() != nullptr;
   return passes ? producer_of(*node.input()) : node;
 }
 
@@ -31,13 +32,16 @@ double task_total(const StageRun& run, std::int64_t LoggedTask::* figure) {
 }
 
 double busy_tasks(const StageRun& run) {
-  const auto busy = std::ranges::count_if(run.succeeded, [](const LoggedTask* task) { return task->input_records + task->shuffle_read_records > 0; });
+  const auto busy = std::ranges::count_if(
+      run.succeeded, [](const LoggedTask* task) { return task->input_records + task->shuffle_read_records > 0; });
   return static_cast<double>(busy > 0 ? busy : std::ssize(run.succeeded));
 }
 
 class EvidenceGatherer {
  public:
-  EvidenceGatherer(const PhysicalQuery& query, const Conf& conf) : query_(query), conf_(conf) { evidence_.sizes = ColumnSizes(*query.plan); }
+  EvidenceGatherer(const PhysicalQuery& query, const Conf& conf) : query_(query), conf_(conf) {
+    evidence_.sizes = ColumnSizes(*query.plan);
+  }
 
   Evidence gather() {
     count_rows(*query_.plan, nullptr);
@@ -47,7 +51,8 @@ class EvidenceGatherer {
     for (const Plan* exchange : exchanges_) measure_wire(*exchange);
     for_each_node_deep(*query_.plan, [&](const Plan& node) {
       if (const auto* join = node.as<Join>()) note_join_keys(node, *join);
-      if (const auto* aggregate = node.as<Aggregate>(); aggregate != nullptr && !aggregate->map_side) note_groups(node, *aggregate);
+      if (const auto* aggregate = node.as<Aggregate>(); aggregate != nullptr && !aggregate->map_side)
+        note_groups(node, *aggregate);
     });
     return std::move(evidence_);
   }
@@ -65,10 +70,12 @@ class EvidenceGatherer {
     if (node.as<Exchange>() != nullptr || node.as<BroadcastExchange>() != nullptr) note_exchange(node, outer);
     if (&producer_of(node) != &node) return of(node).rows;
 
-    const bool inputs_measured = std::ranges::all_of(node.inputs, [&](const PlanPtr& input) { return of(*input).measured; });
+    const bool inputs_measured =
+        std::ranges::all_of(node.inputs, [&](const PlanPtr& input) { return of(*input).measured; });
     NodeEvidence& found = of(node);
     found.rows = record.rows.value_or(guessed_rows(node, inputs));
-    found.measured = record.rows || (inputs_measured && (run != nullptr || (!node.inputs.empty() && node.as<Project>() != nullptr)));
+    found.measured =
+        record.rows || (inputs_measured && (run != nullptr || (!node.inputs.empty() && node.as<Project>() != nullptr)));
     found.input_rows = std::accumulate(inputs.begin(), inputs.end(), 0.0);
     evidence_.complete &= found.measured;
     if (run != nullptr) {
@@ -97,14 +104,17 @@ class EvidenceGatherer {
   }
 
   void add_profile(const Plan& node, std::span<const ExprPtr> keys, std::optional<KeyProfile> profile) {
-    if (profile) evidence_.profiles[evidence_.sizes.origins(keys)].push_back({phase_of(producer_of(node)), of(node).rows, std::move(*profile)});
+    if (profile)
+      evidence_.profiles[evidence_.sizes.origins(keys)].push_back(
+          {phase_of(producer_of(node)), of(node).rows, std::move(*profile)});
   }
 
   void measure_row(const Plan& exchange) {
     NodeEvidence& found = of(exchange);
     const auto* broadcast = exchange.as<BroadcastExchange>();
     // A hashed relation's "data size" is its capacity, which says little of its rows.
-    const double bytes = broadcast != nullptr && !broadcast->keys.empty() ? 0 : query_.metric(exchange, "data size").value_or(0);
+    const double bytes =
+        broadcast != nullptr && !broadcast->keys.empty() ? 0 : query_.metric(exchange, "data size").value_or(0);
     if (bytes <= 0 || found.rows <= 0) return;
     found.row_bytes = bytes / found.rows;
     evidence_.sizes.fit_row(exchange.output, bytes / found.rows);
@@ -125,19 +135,22 @@ class EvidenceGatherer {
     if (shuffled) {
       const double written = task_total(run, &LoggedTask::shuffle_write_records);
       bytes = task_total(run, &LoggedTask::shuffle_write_bytes) * (written > 0 ? found.rows / written : 1);
-      bytes = std::max(0.15 * bytes, bytes - blocks_of(exchange, found.rows, busy_tasks(run)) * block_overhead(codec, row_bytes));
+      bytes = std::max(0.15 * bytes,
+                       bytes - blocks_of(exchange, found.rows, busy_tasks(run)) * block_overhead(codec, row_bytes));
     }
     found.wire_bytes = bytes / found.rows / codec_ratio(codec);
     // What compresses to this much cannot have been much shorter.
     constexpr double least_expansion = 1.25;
-    if (!found.row_bytes && least_expansion * *found.wire_bytes > row_bytes) evidence_.sizes.fit_row(exchange.output, least_expansion * *found.wire_bytes);
+    if (!found.row_bytes && least_expansion * *found.wire_bytes > row_bytes)
+      evidence_.sizes.fit_row(exchange.output, least_expansion * *found.wire_bytes);
     evidence_.sizes.fit_wire(exchange.output, *found.wire_bytes);
   }
 
   double blocks_of(const Plan& exchange, double rows, double maps) const {
     const double cells = maps * exchange.as<Exchange>()->partitions;
     const double expected = cells * -std::expm1(-rows / cells);
-    const double read = query_.metric(exchange, "local blocks read").value_or(0) + query_.metric(exchange, "remote blocks read").value_or(0);
+    const double read = query_.metric(exchange, "local blocks read").value_or(0) +
+                        query_.metric(exchange, "remote blocks read").value_or(0);
     return read > 0 ? std::min(read, expected) : expected;
   }
 
@@ -190,7 +203,9 @@ const NodeEvidence* Evidence::find(const Plan& node) const {
   return found != nodes.end() ? &found->second : nullptr;
 }
 
-Evidence gather_evidence(const PhysicalQuery& query, const Conf& conf) { return EvidenceGatherer(query, conf).gather(); }
+Evidence gather_evidence(const PhysicalQuery& query, const Conf& conf) {
+  return EvidenceGatherer(query, conf).gather();
+}
 
 double guessed_rows(const Plan& node, std::span<const double> inputs) {
   if (const auto* scan = node.as<Scan>()) return table_rows(*scan->table);

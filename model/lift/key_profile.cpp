@@ -22,7 +22,8 @@ struct PartitionRun {
 
 double sum_of(const std::vector<double>& values) { return std::accumulate(values.begin(), values.end(), 0.0); }
 
-std::vector<double> task_values(const ApplicationLog& log, const LoggedStep& step, const StageRun& run, std::initializer_list<std::string_view> names) {
+std::vector<double> task_values(const ApplicationLog& log, const LoggedStep& step, const StageRun& run,
+                                std::initializer_list<std::string_view> names) {
   std::vector<double> values(static_cast<std::size_t>(std::min(run.attempts.front()->task_count, most_profiled)));
   for (const std::string_view name : names) {
     const MetricTotal* metric = find_metric(log, *step.node, name);
@@ -38,7 +39,8 @@ std::vector<double> task_values(const ApplicationLog& log, const LoggedStep& ste
 
 // Tasks read partitions in order, and the blocks that each fetched tell how many. The splits of a skewed partition
 // each fetch a part of its blocks, and so fall into one run.
-std::vector<PartitionRun> partition_runs(std::vector<double> widths, int partitions, const std::vector<double>& rows, const std::vector<double>& bytes) {
+std::vector<PartitionRun> partition_runs(std::vector<double> widths, int partitions, const std::vector<double>& rows,
+                                         const std::vector<double>& bytes) {
   const double total = sum_of(widths);
   std::vector<PartitionRun> runs;
   double reached = 0;
@@ -85,12 +87,14 @@ KeyProfile profile_of(const std::vector<PartitionRun>& runs, int partitions) {
     profile.hot.push_back({run.first, run.end, excess / rows, std::clamp(ratio, 0.1, 10.0)});
   }
   std::ranges::stable_sort(profile.hot, std::ranges::greater{}, &KeyProfile::Hot::share);
-  for (std::size_t i = most_hot_keys; i < profile.hot.size(); ++i) profile.tail[static_cast<std::size_t>(profile.hot[i].first)] += profile.hot[i].share;
+  for (std::size_t i = most_hot_keys; i < profile.hot.size(); ++i)
+    profile.tail[static_cast<std::size_t>(profile.hot[i].first)] += profile.hot[i].share;
   profile.hot.resize(std::min(profile.hot.size(), most_hot_keys));
   return profile;
 }
 
-std::optional<KeyProfile> profile_tasks(const ApplicationLog& log, const LoggedStep& shuffle, const StageRun& reader, const std::vector<double>& rows, const std::vector<double>& bytes) {
+std::optional<KeyProfile> profile_tasks(const ApplicationLog& log, const LoggedStep& shuffle, const StageRun& reader,
+                                        const std::vector<double>& rows, const std::vector<double>& bytes) {
   const int partitions = static_cast<int>(std::min<double>(planned_partitions(shuffle).value_or(0), most_profiled));
   // A local read takes map outputs, and one task shows nothing of how they were divided.
   const bool by_maps = shuffle.reader != nullptr && shuffle.reader->text.contains("local");
@@ -114,7 +118,8 @@ std::vector<double> KeyProfile::shares(int partitions, bool one_key) const {
   const auto count = static_cast<std::size_t>(partitions);
   std::vector<double> logged = tail;
   for (const Hot& key : hot) {
-    for (int i = key.first; !one_key && key.end - key.first > 1 && i < key.end; ++i) logged[static_cast<std::size_t>(i)] += key.share / (key.end - key.first);
+    for (int i = key.first; !one_key && key.end - key.first > 1 && i < key.end; ++i)
+      logged[static_cast<std::size_t>(i)] += key.share / (key.end - key.first);
   }
   std::vector<double> result(count, logged.size() % count == 0 ? 0 : sum_of(logged) / partitions);
   for (std::size_t i = 0; logged.size() % count == 0 && i < logged.size(); ++i) result[i % count] += logged[i];
@@ -129,13 +134,16 @@ std::optional<KeyProfile> profile_reads(const ApplicationLog& log, const LoggedS
   // Spark 2 counts only each task's whole input.
   if (find_metric(log, *shuffle.node, "records read") == nullptr) {
     for (const LoggedTask* task : reader.succeeded) {
-      if (task->index < std::ssize(rows)) rows[static_cast<std::size_t>(task->index)] = static_cast<double>(task->shuffle_read_records);
+      if (task->index < std::ssize(rows))
+        rows[static_cast<std::size_t>(task->index)] = static_cast<double>(task->shuffle_read_records);
     }
   }
-  return profile_tasks(log, shuffle, reader, rows, task_values(log, shuffle, reader, {"local bytes read", "remote bytes read"}));
+  return profile_tasks(log, shuffle, reader, rows,
+                       task_values(log, shuffle, reader, {"local bytes read", "remote bytes read"}));
 }
 
-std::optional<KeyProfile> profile_output(const ApplicationLog& log, const LoggedStep& join, const LoggedStep& shuffle, const StageRun& reader) {
+std::optional<KeyProfile> profile_output(const ApplicationLog& log, const LoggedStep& join, const LoggedStep& shuffle,
+                                         const StageRun& reader) {
   const std::vector<double> rows = task_values(log, join, reader, {"number of output rows"});
   return profile_tasks(log, shuffle, reader, rows, std::vector<double>(rows.size()));
 }

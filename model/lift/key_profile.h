@@ -28,6 +28,7 @@ struct KeyProfile {
 std::optional<KeyProfile> profile_reads(const ApplicationLog& log, const LoggedStep& shuffle, const StageRun& reader);
 
 // Of the rows that a shuffled join put out, in the same tasks.
-std::optional<KeyProfile> profile_output(const ApplicationLog& log, const LoggedStep& join, const LoggedStep& shuffle, const StageRun& reader);
+std::optional<KeyProfile> profile_output(const ApplicationLog& log, const LoggedStep& join, const LoggedStep& shuffle,
+                                         const StageRun& reader);
 
 }  // namespace joinscope

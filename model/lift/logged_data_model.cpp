@@ -6,11 +6,12 @@
 #include <cmath>
 #include <limits>
 
-
 namespace joinscope {
 namespace {
 
-double leaning(Lean lean, double light, double heavy) { return lean == Lean::light ? light : lean == Lean::heavy ? heavy : 1; }
+double leaning(Lean lean, double light, double heavy) {
+  return lean == Lean::light ? light : lean == Lean::heavy ? heavy : 1;
+}
 double size_doubt(Lean lean) { return leaning(lean, 0.6, 2); }
 
 // Few keys fill the partitions unevenly. Any well-mixed numbers show by how much.
@@ -33,8 +34,10 @@ class LoggedRows final : public Rows {
       : evidence_(evidence), phase_(phase_of(node)), columns_(node.output), rows_(rows), lean_(lean), scale_(scale) {
     const NodeEvidence unknown;
     const NodeEvidence* found = evidence.find(node);
-    row_bytes_ = (found != nullptr ? *found : unknown).row_bytes.value_or(evidence.sizes.row_bytes(columns_, size_doubt(lean)));
-    wire_bytes_ = (found != nullptr ? *found : unknown).wire_bytes.value_or(evidence.sizes.wire_bytes(columns_, size_doubt(lean)));
+    row_bytes_ =
+        (found != nullptr ? *found : unknown).row_bytes.value_or(evidence.sizes.row_bytes(columns_, size_doubt(lean)));
+    wire_bytes_ = (found != nullptr ? *found : unknown)
+                      .wire_bytes.value_or(evidence.sizes.wire_bytes(columns_, size_doubt(lean)));
   }
 
   double count() const override { return rows_; }
@@ -45,7 +48,8 @@ class LoggedRows final : public Rows {
     for (const ExprPtr& key : keys) key_row.push_back({.id = key->column, .type = key->type});
     KeySummary result{.distinct = distinct(keys), .mean_bytes = evidence_.sizes.row_bytes(key_row, size_doubt(lean_))};
     result.heaviest_share = 1 / std::max(result.distinct, 1.0);
-    if (const KeyProfile* known = profile(keys); known != nullptr && !known->hot.empty()) result.heaviest_share = std::max(result.heaviest_share, known->hot.front().share);
+    if (const KeyProfile* known = profile(keys); known != nullptr && !known->hot.empty())
+      result.heaviest_share = std::max(result.heaviest_share, known->hot.front().share);
     // A lone integer key is usually the row number of the table that it comes from.
     const auto origins = evidence_.sizes.origins(keys);
     const auto source = origins.size() == 1 ? evidence_.source_rows.find(origins.front()) : evidence_.source_rows.end();
@@ -62,7 +66,8 @@ class LoggedRows final : public Rows {
     constexpr std::size_t most_named = 3;
     for (const KeyProfile::Hot& key : known->hot) {
       if (result.hot.size() == most_named || key.share < 0.01 || lean_ == Lean::light) break;
-      result.hot.push_back({fmt::format("hot key {} of {}", result.hot.size() + 1, to_string(*keys.front())), known->place(key, partitions), key.share});
+      result.hot.push_back({fmt::format("hot key {} of {}", result.hot.size() + 1, to_string(*keys.front())),
+                            known->place(key, partitions), key.share});
     }
     return result;
   }
@@ -109,7 +114,8 @@ class LoggedRows final : public Rows {
 
   // A hot key's rows compress differently from the rest, and the mean stays as measured.
   std::vector<double> relative_sizes(const BlockShape& shape, std::span<const double> shares) const {
-    const KeyProfile* known = shape.keys.empty() || lean_ == Lean::light || shape.codec == Codec::none ? nullptr : profile(shape.keys);
+    const KeyProfile* known =
+        shape.keys.empty() || lean_ == Lean::light || shape.codec == Codec::none ? nullptr : profile(shape.keys);
     std::vector<double> sizes(shares.size(), 1);
     if (known == nullptr || std::ssize(shares) != shape.partitions) return sizes;
     double hot_rows = 0;
@@ -139,7 +145,9 @@ class LoggedRows final : public Rows {
 };
 
 // Distinct keys among `rows`: it rises with them and levels off at `ceiling`, the more sharply the larger `knee`.
-double keys_among(double rows, double ceiling, double knee) { return std::pow(std::pow(rows, -knee) + std::pow(ceiling, -knee), -1 / knee); }
+double keys_among(double rows, double ceiling, double knee) {
+  return std::pow(std::pow(rows, -knee) + std::pow(ceiling, -knee), -1 / knee);
+}
 
 // The curve through what the log measured, the keys in one task and in all, read off for tasks of another size.
 double keys_in_task(double rows, const NodeEvidence& partial, double groups) {
@@ -149,7 +157,8 @@ double keys_in_task(double rows, const NodeEvidence& partial, double groups) {
   double best = logged_keys;
   double least_error = std::numeric_limits<double>::max();
   for (const double knee : {1.0, 0.7, 1.5, 0.5, 2.0, 0.35, 0.25, 4.0, 0.15}) {
-    const double ceiling = std::pow(std::max(std::pow(std::max(groups, 1.0), -knee) - std::pow(all, -knee), 1e-30), -1 / knee);
+    const double ceiling =
+        std::pow(std::max(std::pow(std::max(groups, 1.0), -knee) - std::pow(all, -knee), 1e-30), -1 / knee);
     const double fitted = keys_among(logged_rows, ceiling, knee);
     const double error = std::abs(std::log(fitted / logged_keys));
     if (error >= least_error - 1e-9) continue;
@@ -162,15 +171,17 @@ double keys_in_task(double rows, const NodeEvidence& partial, double groups) {
 }  // namespace
 
 RowsPtr LoggedDataModel::derive(const Plan& node, std::span<const RowsPtr> inputs, const Division& division) const {
-  const bool passes = node.as<StageRead>() != nullptr || node.as<Exchange>() != nullptr || node.as<BroadcastExchange>() != nullptr || node.as<Sort>() != nullptr;
-  if (passes && inputs.size() == 1) return inputs.front();
+  const bool passes = node.as<StageRead>() != nullptr || node.as<Exchange>() != nullptr ||
+                      node.as<BroadcastExchange>() != nullptr || node.as<Sort>() != nullptr;
+  if (passes && !inputs.empty()) return inputs.front();
   return std::make_shared<LoggedRows>(evidence_, node, rows_of(node, inputs, division), lean_, scale_);
 }
 
 double LoggedDataModel::rows_of(const Plan& node, std::span<const RowsPtr> inputs, const Division& division) const {
   std::vector<double> counts;
-  for (const RowsPtr& input : inputs) counts.push_back(input->count());
-  if (const auto* limit = node.as<Limit>()) return std::min(counts.front(), static_cast<double>(limit->rows) * division.tasks);
+  for (const RowsPtr& input : inputs.first(node.inputs.size())) counts.push_back(input->count());
+  if (const auto* limit = node.as<Limit>())
+    return std::min(counts.front(), static_cast<double>(limit->rows) * division.tasks);
   const NodeEvidence* found = evidence_.find(node);
   if (found == nullptr) return guessed_rows(node, counts);
   if (node.inputs.empty()) return found->rows * scale_ * (found->measured ? 1 : leaning(lean_, 0.2, 2));
@@ -185,8 +196,10 @@ double LoggedDataModel::rows_of(const Plan& node, std::span<const RowsPtr> input
   // More input adds groups only as far as the groups were many.
   const auto partial = evidence_.nodes.find({node.id, true});
   const double input_rows = partial != evidence_.nodes.end() ? partial->second.input_rows : found->input_rows;
-  const double growth = input_rows > 1 && found->rows > 1 ? std::pow(std::log(found->rows) / std::log(input_rows), 4) : 0;
-  return std::min(found->rows * std::pow(scale_, growth), std::max(counts.front(), aggregate->keys.empty() ? 1.0 : 0.0));
+  const double growth =
+      input_rows > 1 && found->rows > 1 ? std::pow(std::log(found->rows) / std::log(input_rows), 4) : 0;
+  return std::min(found->rows * std::pow(scale_, growth),
+                  std::max(counts.front(), aggregate->keys.empty() ? 1.0 : 0.0));
 }
 
 double LoggedDataModel::partial_rows(const Plan& node, double input_rows, const Division& division) const {
@@ -197,8 +210,10 @@ double LoggedDataModel::partial_rows(const Plan& node, double input_rows, const 
   const double groups = whole != evidence_.nodes.end() && whole->second.measured ? whole->second.rows : partial.rows;
   if (input_rows <= 0 || partial.rows <= 0) return 0;
   // Where no group spanned two tasks, the input was already divided by the keys.
-  if (partial.tasks > 1 && groups >= partial.rows && !division.partitioned_by.empty()) return std::min(input_rows, groups * scale_);
-  return std::min(input_rows, std::max(tasks * keys_in_task(input_rows / tasks, partial, groups), groups * std::min(scale_, 1.0)));
+  if (partial.tasks > 1 && groups >= partial.rows && !division.partitioned_by.empty())
+    return std::min(input_rows, groups * scale_);
+  return std::min(input_rows,
+                  std::max(tasks * keys_in_task(input_rows / tasks, partial, groups), groups * std::min(scale_, 1.0)));
 }
 
 double LoggedDataModel::cpu_factor(const Plan& node) const {
@@ -206,7 +221,8 @@ double LoggedDataModel::cpu_factor(const Plan& node) const {
   if (found == nullptr) return residuals_.overall;
   const Plan* below = &node;
   while (below->id == NodeId::none && below->inputs.size() == 1) below = below->input().get();
-  const auto stage = residuals_.by_stage.find((below->as<StageRead>() != nullptr ? found->reader : found->stage).value_or(-1));
+  const auto stage =
+      residuals_.by_stage.find((below->as<StageRead>() != nullptr ? found->reader : found->stage).value_or(-1));
   return stage != residuals_.by_stage.end() ? stage->second : residuals_.overall;
 }
 

@@ -50,7 +50,8 @@ std::vector<double> rows_by_task(const LoggedSource& source) {
 
 double input_bytes_of(const StageRun* run) {
   double bytes = 0;
-  for (const LoggedTask* task : run != nullptr ? std::span(run->succeeded) : std::span<const LoggedTask* const>{}) bytes += static_cast<double>(task->input_bytes);
+  for (const LoggedTask* task : run != nullptr ? std::span(run->succeeded) : std::span<const LoggedTask* const>{})
+    bytes += static_cast<double>(task->input_bytes);
   return bytes;
 }
 
@@ -71,9 +72,11 @@ void add_files(Table& table, std::span<const double> weights, double bytes, doub
     so_far += weight;
     DataFile file{.size = DiskBytes::of(std::max(1.0, std::round(bytes * weight / total))),
                   .rows = static_cast<std::int64_t>(std::round(rows * so_far / total) - before)};
-    const std::int64_t groups = std::clamp<std::int64_t>((file.size.count + parquet_row_group - 1) / parquet_row_group, 1, 64);
+    const std::int64_t groups =
+        std::clamp<std::int64_t>((file.size.count + parquet_row_group - 1) / parquet_row_group, 1, 64);
     for (std::int64_t i = 0; table.format == FileFormat::parquet && i < groups; ++i) {
-      file.row_groups.push_back({file.size.count / (2 * groups) * (2 * i + 1), file.rows / groups + (i < file.rows % groups ? 1 : 0)});
+      file.row_groups.push_back(
+          {file.size.count / (2 * groups) * (2 * i + 1), file.rows / groups + (i < file.rows % groups ? 1 : 0)});
     }
     table.files.push_back(std::move(file));
   }
@@ -86,24 +89,31 @@ void describe_other_source(const LoggedSource& source, Table& table) {
   for (const Field& column : table.columns) width += static_cast<double>(default_size(column.type));
   const double rows = source.rows.value_or(0);
   std::vector<double> weights = rows_by_task(source);
-  if (weights.empty()) weights.assign(static_cast<std::size_t>(std::clamp(number_after(step.node->text, "splits=").value_or(1), 1.0, most_synthetic_files)), 1);
+  if (weights.empty())
+    weights.assign(static_cast<std::size_t>(
+                       std::clamp(number_after(step.node->text, "splits=").value_or(1), 1.0, most_synthetic_files)),
+                   1);
   add_files(table, weights, input_bytes_of(source.run), rows);
   for (DataFile& file : table.files) file.splittable = false;
   table.belief.size = BelievedBytes{BelievedBytes::most};
   if (step.name == "Range") table.belief.size = BelievedBytes::of(8 * rows);
-  if (step.name == "LocalTableScan" || step.name == "InMemoryTableScan") table.belief.size = BelievedBytes::of(width * rows);
+  if (step.name == "LocalTableScan" || step.name == "InMemoryTableScan")
+    table.belief.size = BelievedBytes::of(width * rows);
 }
 
 void describe_files(const LoggedSource& source, Table& table) {
   std::vector<double> weights = rows_by_task(source);
   const auto tasks = static_cast<double>(weights.size());
-  const double bytes = positive_metric(source, {"size of files read", "size of files read (bytes)"}).value_or(input_bytes_of(source.run));
-  const double files = positive_metric(source, {"number of files read", "number of files"}).value_or(std::max(1.0, tasks));
+  const double bytes = positive_metric(source, {"size of files read", "size of files read (bytes)"})
+                           .value_or(input_bytes_of(source.run));
+  const double files =
+      positive_metric(source, {"number of files read", "number of files"}).value_or(std::max(1.0, tasks));
   // With a task for each file, the tasks show how unequal the files are.
   const bool task_each = files == tasks;
   if (!task_each) weights.assign(static_cast<std::size_t>(std::min(files, most_synthetic_files)), 1);
   add_files(table, weights, bytes, source.rows.value_or(std::round(bytes / typical_row_on_disk(table))));
-  const bool unsplit = task_each && table.format != FileFormat::parquet && source.run->succeeded.size() == weights.size() && bytes / files > 256.0 * mib;
+  const bool unsplit = task_each && table.format != FileFormat::parquet &&
+                       source.run->succeeded.size() == weights.size() && bytes / files > 256.0 * mib;
   for (DataFile& file : table.files) file.splittable = !unsplit;
   // Dynamic pruning drops files only after the planner has seen them.
   table.belief.size = BelievedBytes::of(positive_metric(source, {"static size of files read"}).value_or(bytes));
@@ -115,12 +125,16 @@ void describe_files(const LoggedSource& source, Table& table) {
 Table logged_table(const LoggedSource& source) {
   const LoggedNode& node = *source.step.node;
   Table table{.name = table_name(source.step), .columns = source.columns, .format = format_of(node)};
-  if (table.format == FileFormat::other) describe_other_source(source, table);
-  else describe_files(source, table);
+  if (table.format == FileFormat::other)
+    describe_other_source(source, table);
+  else
+    describe_files(source, table);
 
   const auto selected = node.metadata.find("SelectedBucketsCount");
-  if (const auto count = number_after(selected != node.metadata.end() ? selected->second : "", "out of "); count > 0 && count <= most_synthetic_files) {
-    table.buckets = Buckets{.count = static_cast<int>(count.value_or(1)), .sorted = false};  // the plan above tells by what
+  if (const auto count = number_after(selected != node.metadata.end() ? selected->second : "", "out of ");
+      count > 0 && count <= most_synthetic_files) {
+    table.buckets =
+        Buckets{.count = static_cast<int>(count.value_or(1)), .sorted = false};  // the plan above tells by what
   }
   return table;
 }
@@ -139,6 +153,8 @@ double table_bytes(const Table& table) {
   return bytes;
 }
 
-double typical_disk_bytes(const DataType& type) { return std::min(0.6 * static_cast<double>(default_size(type)), 30.0); }
+double typical_disk_bytes(const DataType& type) {
+  return std::min(0.6 * static_cast<double>(default_size(type)), 30.0);
+}
 
 }  // namespace joinscope

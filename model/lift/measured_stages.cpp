@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "model/lift/logged_table.h"
 #include "model/plan/traverse.h"
 
 namespace joinscope {
@@ -12,7 +13,7 @@ class StageCutter {
   StageCutter(const PhysicalQuery& query, const Evidence& evidence) : query_(query), evidence_(evidence) {}
 
   std::vector<LoggedPlanStage> cut_all() {
-    cut_stage(*query_.plan, StageKind::result);
+    cut_stage(*query_.plan);
     return std::move(stages_);
   }
 
@@ -22,12 +23,15 @@ class StageCutter {
     return record.step != nullptr || node.inputs.empty() ? record.run : run_of(*node.input());
   }
 
-  StageRead cut_stage(const Plan& root, StageKind kind) {
+  StageRead cut_stage(const Plan& root) {
     LoggedPlanStage cut{.run = run_of(root)};
-    cut.stage = {.id = StageId{cut.run != nullptr ? cut.run->id : -1}, .kind = kind};
-    cut.stage.plan = copy(root, cut);
-    const StageRead read{.stage = cut.stage.id, .source = cut.stage.plan, .reused = std::ranges::contains(stages_, cut.run, &LoggedPlanStage::run)};
-    if (cut.run != nullptr && !read.reused) stages_.push_back(std::move(cut));
+    cut.measured.plan = copy(root, cut);
+    const StageRead read{.stage = StageId{cut.run != nullptr ? cut.run->id : -1},
+                         .source = cut.measured.plan,
+                         .reused = std::ranges::contains(stages_, cut.run, &LoggedPlanStage::run)};
+    if (cut.run == nullptr || read.reused) return read;
+    for (const LoggedTask* task : cut.run->succeeded) cut.measured.task_records.push_back(static_cast<double>(task->input_records + task->shuffle_read_records));
+    stages_.push_back(std::move(cut));
     return read;
   }
 
@@ -39,18 +43,23 @@ class StageCutter {
         inputs.push_back(copy(*input, cut));
         continue;
       }
-      StageRead read = cut_stage(*input, shuffled ? StageKind::shuffle : StageKind::broadcast);
+      StageRead read = cut_stage(*input);
       if (shuffled && cut.run != nullptr) read.slices.resize(cut.run->succeeded.size());
-      cut.stage.parents.push_back(read.stage);
       inputs.push_back(measured(*input, make_plan(std::move(read), {}, input->output), cut));
     }
-    for (const ExprPtr& subquery : subqueries(node)) cut_stage(*subquery->subquery, StageKind::subquery);
+    for (const ExprPtr& subquery : subqueries(node)) cut_stage(*subquery->subquery);
     return measured(node, make_plan(node.op, std::move(inputs), node.output, node.id), cut);
   }
 
   PlanPtr measured(const Plan& original, PlanPtr plan, LoggedPlanStage& cut) const {
     const NodeEvidence& found = *evidence_.find(original);
-    cut.nodes[plan.get()] = {found.rows, found.row_bytes.value_or(evidence_.sizes.row_bytes(original.output))};
+    MeasuredNode node{.rows = found.rows, .row_bytes = found.row_bytes.value_or(evidence_.sizes.row_bytes(original.output))};
+    if (const auto* scan = original.as<Scan>()) node.file_bytes = table_bytes(*scan->table);
+    const StageRun* writer = run_of(original);
+    if (const auto* exchange = original.as<Exchange>(); exchange != nullptr && writer != nullptr) {
+      node.blocks = static_cast<double>(writer->succeeded.size()) * exchange->partitions;
+    }
+    cut.measured.nodes[plan.get()] = node;
     return plan;
   }
 

@@ -3,10 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <limits>
 #include <map>
 
 #include "model/core/text.h"
 #include "model/cost/hardware.h"
+#include "model/work/median.h"
 
 namespace joinscope {
 namespace {
@@ -20,6 +22,12 @@ double records_in(const LoggedTask& task) {
   return static_cast<double>(task.shuffle_read_records + task.input_records);
 }
 double bytes_in(const LoggedTask& task) { return static_cast<double>(task.shuffle_read_bytes + task.input_bytes); }
+
+// Of two tasks, the usual one is the shorter.
+double lower_median(std::vector<double> values) {
+  values.push_back(std::numeric_limits<double>::lowest());
+  return median_of(values);
+}
 
 double slots_at(const ApplicationLog& log, double time) {
   double slots = 0;
@@ -79,7 +87,7 @@ class StageDiagnosis {
     std::vector<double> values;
     values.reserve(run_.succeeded.size());
     for (const LoggedTask* task : run_.succeeded) values.push_back(figure(*task));
-    return median_of(values);
+    return lower_median(std::move(values));
   }
   double median_seconds() const {
     return median([](const LoggedTask& task) { return task.seconds(); });
@@ -163,7 +171,7 @@ class StageDiagnosis {
       if (seconds.size() >= 2 && medians.back() > slowest_seconds)
         std::tie(slowest, slowest_seconds) = std::pair(host, medians.back());
     }
-    const double usual = median_of(medians);
+    const double usual = lower_median(std::move(medians));
     if (slowest_seconds <= 2 * usual) return false;
     const double excess = (slowest_seconds - usual) * static_cast<double>(by_host[slowest].size()) / width();
     add("slow_host", host_of(*longest_) == slowest ? std::max(excess, tail()) : excess,

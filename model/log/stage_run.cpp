@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <limits>
 
+#include "model/work/median.h"
+
 namespace joinscope {
 namespace {
 
@@ -115,12 +117,6 @@ StageReport report_stage(const StageRun& run) {
   report.max_task_seconds = std::ranges::max(seconds);
   report.median_task_seconds = median_of(seconds);
   return report;
-}
-
-double median_of(std::vector<double>& values) {
-  const auto middle = values.begin() + (std::ssize(values) - 1) / 2;
-  std::ranges::nth_element(values, middle);
-  return *middle;
 }
 
 }  // namespace joinscope

@@ -35,7 +35,4 @@ StageReport report_stage(const StageRun& run);
 // A log has no finer times, so anything finer is the noise of subtracting doubles.
 inline double whole_millis(double seconds) { return std::round(seconds * 1000) / 1000; }
 
-// Reorders the values. There must be some.
-double median_of(std::vector<double>& values);
-
 }  // namespace joinscope
