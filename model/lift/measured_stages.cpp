@@ -30,7 +30,8 @@ class StageCutter {
                          .source = cut.measured.plan,
                          .reused = std::ranges::contains(stages_, cut.run, &LoggedPlanStage::run)};
     if (cut.run == nullptr || read.reused) return read;
-    for (const LoggedTask* task : cut.run->succeeded) cut.measured.task_records.push_back(static_cast<double>(task->input_records + task->shuffle_read_records));
+    for (const LoggedTask* task : cut.run->succeeded)
+      cut.measured.task_records.push_back(static_cast<double>(task->input_records + task->shuffle_read_records));
     stages_.push_back(std::move(cut));
     return read;
   }
@@ -53,7 +54,8 @@ class StageCutter {
 
   PlanPtr measured(const Plan& original, PlanPtr plan, LoggedPlanStage& cut) const {
     const NodeEvidence& found = *evidence_.find(original);
-    MeasuredNode node{.rows = found.rows, .row_bytes = found.row_bytes.value_or(evidence_.sizes.row_bytes(original.output))};
+    MeasuredNode node{.rows = found.rows,
+                      .row_bytes = found.row_bytes.value_or(evidence_.sizes.row_bytes(original.output))};
     if (const auto* scan = original.as<Scan>()) node.file_bytes = table_bytes(*scan->table);
     const StageRun* writer = run_of(original);
     if (const auto* exchange = original.as<Exchange>(); exchange != nullptr && writer != nullptr) {
@@ -70,6 +72,8 @@ class StageCutter {
 
 }  // namespace
 
-std::vector<LoggedPlanStage> logged_plan_stages(const PhysicalQuery& query, const Evidence& evidence) { return StageCutter(query, evidence).cut_all(); }
+std::vector<LoggedPlanStage> logged_plan_stages(const PhysicalQuery& query, const Evidence& evidence) {
+  return StageCutter(query, evidence).cut_all();
+}
 
 }  // namespace joinscope
