@@ -103,7 +103,9 @@ app::WhatIf what_if_of(const Arguments& arguments) {
   return {.conf = conf_of(arguments),
           .scale = scale_of(arguments),
           .query = query_of(arguments),
-          .calibration = Calibration{},
+          .calibration = arguments.has("--calibration")
+                             ? or_raise(app::load_calibration(*arguments.find("--calibration")))
+                             : app::default_calibration(),
           .timeline = wants_timeline(arguments)};
 }
 

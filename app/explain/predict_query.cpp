@@ -1,0 +1,131 @@
+#include "app/explain/predict_query.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "model/conf/adaptive_keys.h"
+#include "model/conf/cluster.h"
+#include "model/conf/runtime_keys.h"
+#include "model/conf/secrets.h"
+#include "model/core/text.h"
+#include "model/predict/query_workload.h"
+#include "simulator/simulate.h"
+
+namespace joinscope::app {
+namespace {
+
+using Timings = std::map<int, sim::StageTiming>;
+
+void add_times(StageReport& report, const sim::StageTiming& timing) {
+  report.max_task_seconds = timing.max_task_seconds;
+  report.median_task_seconds = timing.median_task_seconds;
+  report.task_seconds = timing.task_seconds;
+  report.start = timing.first_launch;
+  report.end = timing.last_finish;
+  report.critical = timing.critical;
+}
+
+// AQE waits for a broadcast stage as for any other, with no timeout.
+void add_timeout(StageFigures& stage, const sim::StageTiming& timing, const Conf& conf) {
+  if (!stage.broadcast || conf[keys::adaptive_enabled] || conf[keys::broadcast_timeout] < 0) return;
+  stage.limits.push_back({.name = "broadcast time",
+                          .setting = std::string(keys::broadcast_timeout.name),
+                          .subject = "broadcast of " + source_label(*stage.stage.plan),
+                          .unit = LimitUnit::seconds,
+                          .used = timing.end,
+                          .limit = conf[keys::broadcast_timeout],
+                          .breach = Outcome::broadcast_timeout,
+                          .stage = timing.id});
+}
+
+std::vector<StageFigures> timed_stages(PredictedStages& stages, const Timings& timings, const Conf& conf) {
+  std::vector<StageFigures> figures;
+  for (auto& [id, stage] : stages) {
+    if (!timings.contains(static_cast<int>(id))) continue;
+    StageFigures& timed = figures.emplace_back(std::move(stage.figures));
+    add_times(timed.report, timings.at(static_cast<int>(id)));
+    if (timed.sample) add_times(*timed.sample, timings.at(sampling_stage_id(id)));
+    add_timeout(timed, timings.at(static_cast<int>(id)), conf);
+  }
+  return figures;
+}
+
+void add_run_times(QueryReport& query, const sim::SimulationResult& run, const Timings& timings) {
+  query.start = 0;
+  query.seconds = run.seconds;
+  if (const auto broken = std::ranges::find_if(query.limits, &LimitReport::broken); broken != query.limits.end()) {
+    query.seconds = broken->unit == LimitUnit::seconds ? broken->limit : timings.at(*broken->stage).last_finish;
+  }
+  // Nine in ten of the recorded runs lie within this of their prediction, on hardware that was calibrated.
+  constexpr double spread = 1.25;
+  query.seconds_range = Range{*query.seconds / spread, *query.seconds * spread};
+  query.core_hours = run.core_seconds / 3600 * *query.seconds / std::max(run.seconds, 1e-9);
+  for (BroadcastReport& broadcast : query.broadcasts) {
+    const sim::StageTiming& timing = timings.at(*broadcast.stage);
+    broadcast.queue_seconds = timing.first_launch - timing.submitted;
+    broadcast.build_seconds = timing.end - timing.last_finish;
+  }
+}
+
+void add_mishaps(QueryReport& query, const sim::SimulationResult& run) {
+  if (run.aborted_stage && query.outcome == Outcome::ok) {
+    query.outcome = Outcome::failed;
+    query.findings.insert(query.findings.begin(),
+                          {.severity = Severity::failure,
+                           .kind = "retries",
+                           .text = fmt::format("Stage {} fails more often than Spark retries it.", *run.aborted_stage),
+                           .advice = "Raise spark.task.maxFailures, or lower the rate of faults.",
+                           .stage = run.aborted_stage});
+  } else if (run.failed_attempts + run.recomputed_tasks + run.speculative_attempts > 0) {
+    query.findings.push_back(
+        {.kind = "retries",
+         .text =
+             fmt::format("Task attempts: {} fail, {} run again after their output is lost, {} are speculative copies.",
+                         run.failed_attempts, run.recomputed_tasks, run.speculative_attempts)});
+  }
+}
+
+RunReport predicted_run(const QueryToPredict& request, const Job& job) {
+  const Conf& conf = request.conf;
+  QueryWorkload workload(request.optimized, {.data = request.data, .conf = conf, .calibration = request.calibration});
+  sim::SimulationResult run =
+      sim::simulate(workload, conf, request.calibration.hardware, {.timeline = request.timeline, .stop = job.stop});
+  Timings timings;
+  for (const sim::StageTiming& timing : run.stages) timings[timing.id] = timing;
+
+  const PredictedStage& last = workload.stages().rbegin()->second;
+  const Figure files = last.figures.stage.kind == StageKind::result ? Figure(last.filled_tasks) : std::nullopt;
+  QueryReport query =
+      summarize(workload.execution(), timed_stages(workload.stages(), timings, conf), conf, Basis::estimated);
+  query.output_files = files;
+  add_run_times(query, run, timings);
+  add_mishaps(query, run);
+
+  const Cluster cluster = cluster_of(conf);
+  RunReport report{.spark_version = to_string(conf.version()),
+                   .executors = run.peak_executors,
+                   .cores_per_executor = cluster.cores,
+                   .seconds = query.seconds,
+                   .seconds_range = query.seconds_range,
+                   .tasks_succeeded = 0,
+                   .shuffle_write_bytes = 0,
+                   .ignored = conf.ignored()};
+  for (const StageReport& stage : query.stages) {
+    *report.tasks_succeeded += static_cast<double>(stage.tasks);
+    *report.shuffle_write_bytes += stage.shuffle_write_bytes.value_or(0);
+  }
+  for (const auto& [key, value] : conf.settings())
+    report.conf.emplace_back(key, is_secret(key, value) ? redacted_value : value);
+  report.queries.push_back(std::move(query));
+  if (run.timeline) report.timeline = std::make_shared<const Timeline>(std::move(*run.timeline));
+  return report;
+}
+
+}  // namespace
+
+Expected<RunReport> predict_query(const QueryToPredict& query, const Job& job) {
+  return caught([&] { return predicted_run(query, job); });
+}
+
+}  // namespace joinscope::app

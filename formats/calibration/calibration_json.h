@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "model/core/diagnostic.h"
+#include "model/cost/calibration.h"
+
+namespace joinscope::formats {
+
+// A figure that the file leaves out keeps its prior.
+Expected<Calibration> read_calibration(std::string_view text, const std::string& file);
+std::string write_calibration(const Calibration& calibration);
+
+}  // namespace joinscope::formats

@@ -1,0 +1,133 @@
+// Operators that change a relation's columns or order, or put relations end to end.
+#include <algorithm>
+#include <cmath>
+
+#include "model/cardinality/operators.h"
+
+namespace joinscope {
+namespace {
+
+class ProjectedRows final : public Relation {
+ public:
+  ProjectedRows(RelationPtr input, std::vector<ExprPtr> exprs, std::vector<Column> output, bool keeps_order)
+      : input_(std::move(input)), exprs_(std::move(exprs)) {
+    RelationFacts facts = input_->facts();
+    const auto same_column = [](const ExprPtr& expr, const Column& column) {
+      return expr->kind == ExprKind::column && expr->column == column.id;
+    };
+    if (!std::ranges::equal(exprs_, input_->columns(), same_column)) {
+      const RowMapper project(exprs_, input_->columns());
+      facts.sample = std::make_shared<const std::vector<Row>>(project.all(input_->sample()));
+      facts.known = std::make_shared<const KnownRows>(KnownRows{.kept = project.all(facts.known->kept),
+                                                                .dropped = project.all(facts.known->dropped),
+                                                                .whole = facts.known->whole});
+    }
+    facts.in_file_order = facts.in_file_order && keeps_order;
+    facts.rise.clear();
+    for (std::size_t i = 0; i < exprs_.size() && keeps_order; ++i) {
+      const auto& rising = input_->facts().rise;
+      if (exprs_[i]->kind == ExprKind::column && rising.contains(exprs_[i]->column))
+        facts.rise[output[i].id] = rising.at(exprs_[i]->column);
+    }
+    facts.columns = std::move(output);
+    set_facts(std::move(facts));
+  }
+
+ private:
+  Distribution key_distribution(std::span<const ExprPtr> keys) const override {
+    std::vector<ExprPtr> below;
+    for (const ExprPtr& key : keys) {
+      below.push_back(rewrite(key, [&](const ExprPtr& part) {
+        return part->kind == ExprKind::column ? exprs_.at(position(part->column)) : part;
+      }));
+    }
+    return input_->distribution(below);
+  }
+
+  Distribution column_distribution(std::span<const ColumnId> ids) const override { return distribution_of(ids); }
+
+  RelationPtr input_;
+  std::vector<ExprPtr> exprs_;
+};
+
+class LimitedRows final : public Relation {
+ public:
+  LimitedRows(RelationPtr input, double rows) : input_(std::move(input)) {
+    set_facts({.columns = input_->columns(), .rows = rows, .sample = input_->facts().sample});
+  }
+
+ private:
+  Distribution column_distribution(std::span<const ColumnId> ids) const override {
+    return thinned(input_->distribution_of(ids), count() / input_->count());
+  }
+
+  RelationPtr input_;
+};
+
+// Keys in both tails, if they are two draws from one table's keys, or else if the smaller lies within the larger.
+double united_tail_keys(const Distribution& first, const Distribution& second) {
+  const double a = keys_in(first.tail);
+  const double b = keys_in(second.tail);
+  if (first.quantiles.size() > 1 && second.quantiles.size() > 1 &&
+      (first.quantiles.back() <= second.quantiles.front() || second.quantiles.back() <= first.quantiles.front())) {
+    return a + b;
+  }
+  if (!first.source || !second.source || first.source->statistics != second.source->statistics) return std::max(a, b);
+  return std::max({a, b, a + b - a * b / std::max(keys_in(first.source->whole.tail), 1.0)});
+}
+
+class UnitedRows final : public Relation {
+ public:
+  UnitedRows(std::vector<RelationPtr> inputs, std::vector<Column> output) : inputs_(std::move(inputs)) {
+    constexpr double sample_rows = 2000;
+    double rows = 0;
+    for (const RelationPtr& input : inputs_) rows += input->count();
+    std::vector<Row> drawn;
+    for (const RelationPtr& input : inputs_) {
+      const auto wanted =
+          static_cast<std::size_t>(std::ceil(std::min(sample_rows, rows) * input->count() / std::max(rows, 1e-9)));
+      for (std::size_t i = 0; i < wanted && !input->sample().empty(); ++i)
+        drawn.push_back(input->sample()[i * input->sample().size() / wanted]);
+    }
+    set_facts({.columns = std::move(output),
+               .rows = rows,
+               .sample = std::make_shared<const std::vector<Row>>(std::move(drawn)),
+               .in_file_order = true});
+  }
+
+ private:
+  Distribution column_distribution(std::span<const ColumnId> ids) const override {
+    Distribution result;
+    for (const RelationPtr& input : inputs_) {
+      std::vector<ColumnId> own;
+      for (const ColumnId id : ids) own.push_back(input->columns()[position(id)].id);
+      const Distribution& part = input->distribution_of(own);
+      const double tail_keys = result.types.empty() ? 0 : united_tail_keys(result, part);
+      result = result.types.empty() ? part : merged(std::move(result), part, tail_keys);
+    }
+    return result;
+  }
+
+  std::vector<RelationPtr> inputs_;
+};
+
+}  // namespace
+
+RelationPtr projected_rows(RelationPtr input, std::vector<ExprPtr> exprs, std::vector<Column> columns) {
+  return std::make_shared<ProjectedRows>(std::move(input), std::move(exprs), std::move(columns), true);
+}
+
+RelationPtr shuffled_rows(RelationPtr input, std::vector<Column> columns) {
+  std::vector<ExprPtr> exprs = refs_to(input->columns());
+  return std::make_shared<ProjectedRows>(std::move(input), std::move(exprs), std::move(columns), false);
+}
+
+RelationPtr limited_rows(RelationPtr input, double rows) {
+  return rows >= input->count() ? input : std::make_shared<LimitedRows>(std::move(input), rows);
+}
+
+RelationPtr united_rows(std::vector<RelationPtr> inputs, std::vector<Column> columns) {
+  return std::make_shared<UnitedRows>(std::move(inputs), std::move(columns));
+}
+
+}  // namespace joinscope

@@ -1,0 +1,109 @@
+#include "model/cardinality/statistics_model.h"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "model/cardinality/operators.h"
+#include "model/core/overloaded.h"
+#include "model/plan/traverse.h"
+
+namespace joinscope {
+namespace {
+
+bool is_runtime_filter(const ExprPtr& condition) { return condition->kind == ExprKind::in_subquery; }
+
+// Dynamic pruning and bloom filters keep the rows that a semi join with their source would.
+RelationPtr after_conditions(RelationPtr rows, const Plan& node, std::vector<ExprPtr> conditions,
+                             std::span<const RelationPtr> sources, const Statistics& statistics) {
+  std::erase_if(conditions, is_runtime_filter);
+  rows = filtered_rows(std::move(rows), conditions);
+  const std::vector<ExprPtr> filters = subqueries(node);
+  for (std::size_t i = 0; i < filters.size() && i < sources.size(); ++i) {
+    if (!is_runtime_filter(filters[i])) continue;
+    const Plan& source = *filters[i]->subquery->as<StageRead>()->source;
+    const auto* broadcast = source.as<BroadcastExchange>();
+    const ExprPtr values =
+        broadcast != nullptr ? broadcast->keys.at(filters[i]->value.integer()) : column_ref(sources[i]->columns()[0]);
+    const Join semi{.type = JoinType::left_semi, .left_keys = {filters[i]->args[0]}, .right_keys = {values}};
+    rows = joined_rows(rows, sources[i], semi, node.output, statistics.overlaps);
+  }
+  return rows;
+}
+
+RelationPtr relation_of(const Plan& node, std::span<const RelationPtr> inputs, const Division& division,
+                        const Statistics& statistics) {
+  return std::visit(
+      Overloaded{
+          [&](const Scan& scan) {
+            return after_conditions(table_rows(node, statistics.tables.at(scan.table->name)), node,
+                                    scan.partition_filters, inputs, statistics);
+          },
+          [&](const LocalRows& local) { return listed_rows(node.output, local.rows); },
+          [&](const Filter& filter) {
+            return after_conditions(inputs[0], node, conjuncts(filter.condition), inputs.subspan(1), statistics);
+          },
+          [&](const Project& project) {
+            std::vector<ExprPtr> exprs;
+            for (const NamedExpr& column : project.columns) exprs.push_back(column.expr);
+            return projected_rows(inputs[0], std::move(exprs), node.output);
+          },
+          [&](const Join& join) { return joined_rows(inputs[0], inputs[1], join, node.output, statistics.overlaps); },
+          [&](const Aggregate&) { return aggregated_rows(inputs[0], node, division); },
+          [&](const Limit& limit) {
+            return limited_rows(inputs[0], std::min(static_cast<double>(limit.rows) * division.tasks,
+                                                    inputs[0]->count() - static_cast<double>(limit.offset)));
+          },
+          [&](const Union&) { return united_rows({inputs.begin(), inputs.end()}, node.output); },
+          [&](const Window&) { return windowed_rows(inputs[0], node); },
+          [&](const Generate&) { return generated_rows(inputs[0], node); },
+          [&](const Expand& expand) {
+            std::vector<RelationPtr> parts;
+            for (const std::vector<ExprPtr>& exprs : expand.projections)
+              parts.push_back(projected_rows(inputs[0], exprs, node.output));
+            return united_rows(std::move(parts), node.output);
+          },
+          [&](const StageRead& read) {
+            return read.source->as<Exchange>() != nullptr
+                       ? shuffled_rows(inputs[0], node.output)
+                       : projected_rows(inputs[0], refs_to(inputs[0]->columns()), node.output);
+          },
+          [&](const auto&) { return inputs[0]; },
+      },
+      node.op);
+}
+
+// All that the node's rows depend on. A join's strategy and a read's slices are left out, since they change no row.
+std::string derivation_key(const Plan& node, std::span<const RowsPtr> inputs, const Division& division) {
+  std::string key =
+      fmt::format("{} {} {}", node.op.index(), identity_of(refs_to(node.output)), identity_of(expressions(node)));
+  for (const RowsPtr& input : inputs) key += fmt::format(" {}", fmt::ptr(input.get()));
+  if (const auto* scan = node.as<Scan>()) key += scan->table->name;
+  if (const auto* join = node.as<Join>()) key += fmt::format(" {} {}", to_string(join->type), join->null_aware);
+  if (const auto* local = node.as<LocalRows>()) key += fmt::format(" {}", local->rows.size());
+  if (const auto* read = node.as<StageRead>()) key += fmt::format(" {}", read->source->op.index());
+  if (const auto* limit = node.as<Limit>()) key += fmt::format(" {} {} {}", limit->rows, limit->offset, division.tasks);
+  if (const auto* aggregate = node.as<Aggregate>(); aggregate != nullptr && aggregate->map_side) {
+    key += fmt::format(" {:.3g} {}", division.tasks, identity_of(division.partitioned_by));
+  }
+  return key;
+}
+
+}  // namespace
+
+RowsPtr StatisticsModel::derive(const Plan& node, std::span<const RowsPtr> inputs, const Division& division) const {
+  const std::string key = derivation_key(node, inputs, division);
+  std::unique_lock lock(mutex_);
+  if (const auto found = derived_.find(key); found != derived_.end()) return found->second;
+  lock.unlock();
+  std::vector<RelationPtr> relations;
+  for (const RowsPtr& input : inputs) relations.push_back(std::static_pointer_cast<const Relation>(input));
+  // Rounded as in the key, so that the answer cannot depend on which what-if asked first.
+  Division rounded = division;
+  if (node.as<Aggregate>() != nullptr) rounded.tasks = std::stod(fmt::format("{:.3g}", division.tasks));
+  RowsPtr rows = relation_of(node, relations, rounded, statistics_);
+  lock.lock();
+  return derived_.try_emplace(key, std::move(rows)).first->second;
+}
+
+}  // namespace joinscope

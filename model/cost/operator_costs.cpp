@@ -1,0 +1,198 @@
+#include "model/cost/operator_costs.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "model/broadcast/hashed_relation.h"
+#include "model/conf/cluster.h"
+#include "model/conf/runtime_keys.h"
+#include "model/core/overloaded.h"
+#include "model/plan/aggregate_buffers.h"
+#include "model/shuffle/unsafe_row.h"
+
+namespace joinscope {
+namespace {
+
+// Operators in an expression. One that makes a new string, or that is not known, counts as many.
+double expression_weight(const Expr& expr) {
+  constexpr double allocating = 10;
+  double weight = expr.kind == ExprKind::column || expr.kind == ExprKind::literal || is_call(expr, "isnotnull") ||
+                          is_call(expr, "and")
+                      ? 0
+                      : 1;
+  if (weight > 0 &&
+      (has_variable_part(expr.type) || expr.type.kind == TypeKind::decimal || expr.kind == ExprKind::in_subquery))
+    weight = allocating;
+  for (const ExprPtr& arg : expr.args) weight += expression_weight(*arg);
+  return weight;
+}
+
+double expressions_weight(const Plan& node) {
+  double weight = 0;
+  for (const ExprPtr& expr : expressions(node)) weight += expression_weight(*expr);
+  return weight;
+}
+
+// Random reads slow down as a table outgrows each level of cache, and stop slowing once they all go to memory.
+double cache_misses(double table_bytes) { return std::clamp(std::log2(std::max(table_bytes, 1.0) / mib), 0.0, 8.0); }
+
+void charge_scan(const Plan& node, const Scan& scan, const NodeLoad& own, Meter& meter) {
+  const auto columns = std::ssize(node.output);
+  meter.add_per_row(Feature::scan_value, own, static_cast<double>(columns));
+  meter.add_per_row(Feature::scan_byte, own,
+                    std::max(0.0, own.row_bytes - static_cast<double>(fixed_row_bytes(columns))));
+  if (scan.table && (scan.table->format == FileFormat::csv || scan.table->format == FileFormat::json)) {
+    meter.add_per_row(Feature::text_byte, own, own.file_bytes / std::max(own.rows, 1.0));
+  }
+}
+
+void charge_sort(const std::vector<SortKey>& keys, const NodeLoad& input, Meter& meter) {
+  meter.add_per_task(Feature::task_operator);
+  meter.add_per_row(Feature::sort_row, input);
+  meter.add_per_byte(Feature::sort_byte, input);
+  // Spark: SortExec.canUseRadixSort. One key that its 8-byte prefix orders fully needs no comparisons.
+  if (keys.size() == 1 && !has_variable_part(keys[0].expr->type)) return;
+  const auto comparisons = [&](std::size_t task) {
+    return input.task_rows[task] * std::log2(input.task_rows[task] + 1);
+  };
+  meter.add(Feature::sort_comparison, comparisons);
+  if (keys.size() > 1) meter.add(Feature::sort_tie, comparisons);
+}
+
+void charge_join(const Plan& node, const Join& join, const NodeLoad& own, std::span<const NodeLoad* const> inputs,
+                 Meter& meter) {
+  const NodeLoad& build = *inputs[join.build == Side::left ? 0 : 1];
+  const NodeLoad& stream = *inputs[join.build == Side::left ? 1 : 0];
+  const auto built_rows = [&](std::size_t task) {
+    return build.task_rows.empty() ? build.rows : build.task_rows[task];
+  };
+  meter.add_per_task(Feature::task_operator);
+  meter.add_per_row(Feature::output_value, own, static_cast<double>(node.output.size()));
+  switch (join.strategy.value_or(JoinStrategy::sort_merge)) {
+    case JoinStrategy::broadcast_nested_loop:
+    case JoinStrategy::cartesian:
+      meter.add(Feature::loop_pair, [&](std::size_t task) { return stream.task_rows[task] * built_rows(task); });
+      return;
+    case JoinStrategy::sort_merge:
+      for (const NodeLoad* side : inputs.first(2))
+        meter.add_per_row(Feature::merge_key, *side, static_cast<double>(join.left_keys.size()));
+      break;
+    case JoinStrategy::shuffled_hash: meter.add_per_row(Feature::build_row, build); [[fallthrough]];
+    case JoinStrategy::broadcast_hash:
+      meter.add_per_row(packs_into_long(join.left_keys) ? Feature::probe_long : Feature::probe_bytes, stream);
+      meter.add(Feature::probe_miss, [&](std::size_t task) {
+        return stream.task_rows[task] * cache_misses(built_rows(task) * (build.row_bytes + 24));
+      });
+      break;
+  }
+  // Pairs that the rest of the condition rejects were still put together.
+  if (join.condition)
+    meter.add_per_row(Feature::loop_pair, own.rows >= 1 ? own : stream,
+                      own.candidates / std::max(own.rows >= 1 ? own.rows : stream.rows, 1.0));
+}
+
+void charge_aggregate(const Plan& node, const Aggregate& aggregate, const NodeLoad& own, const NodeLoad& input,
+                      Meter& meter) {
+  meter.add_per_task(Feature::task_operator);
+  meter.add_per_row(Feature::aggregate_value, input,
+                    static_cast<double>(aggregate.keys.size() + aggregate.calls.size()));
+  meter.add_per_row(Feature::expression, input,
+                    std::max(0.0, expressions_weight(node) - static_cast<double>(aggregate.calls.size())));
+  meter.add_per_row(Feature::aggregate_group, own);
+  if (aggregate.algorithm.value_or(AggregateAlgorithm::hash) == AggregateAlgorithm::hash) {
+    meter.add(Feature::aggregate_miss, [&](std::size_t task) {
+      return input.task_rows[task] * cache_misses(own.task_rows[task] * (own.row_bytes + 48));
+    });
+    return;
+  }
+  // Merging lists takes each element out of its serialized buffer.
+  constexpr double element_bytes = 16;
+  meter.add(Feature::object_row, [&](std::size_t task) {
+    return input.task_bytes.empty() ? input.task_rows[task] : input.task_bytes[task] / element_bytes;
+  });
+}
+
+void charge_write(const Exchange& exchange, const NodeLoad& own, const Conf& conf, Meter& meter) {
+  meter.add_per_row(Feature::write_row, own);
+  meter.add_per_byte(Feature::write_byte, own);
+  meter.add(Feature::write_block,
+            [&](std::size_t task) { return filled_blocks(own.blocks_per_task, own.task_rows[task]); });
+  if (own.blocks_per_task > static_cast<double>(conf[keys::bypass_merge_threshold])) {
+    meter.add_per_task(Feature::task_operator);
+    meter.add_per_row(Feature::write_sort_row, own);
+  } else {
+    meter.add(Feature::write_file,
+              [&](std::size_t task) { return filled_blocks(own.blocks_per_task, own.task_rows[task]); });
+  }
+  // Round-robin sorts its input first, so that a retry deals the same rows.
+  if (exchange.scheme == PartitionScheme::round_robin && exchange.partitions > 1) charge_sort({}, own, meter);
+}
+
+}  // namespace
+
+void Meter::add_per_row(Feature feature, const NodeLoad& load, double amount) {
+  if (amount > 0) add(feature, [&](std::size_t task) { return load.task_rows[task] * amount; });
+}
+
+void Meter::add_per_byte(Feature feature, const NodeLoad& load) {
+  add(feature, [&](std::size_t task) { return load.bytes_of(task); });
+}
+
+void Meter::add_per_task(Feature feature, double amount) {
+  add(feature, [&](std::size_t) { return amount; });
+}
+
+double filled_blocks(double blocks, double rows) {
+  return rows > 20 * blocks ? blocks : blocks * -std::expm1(-rows / std::max(blocks, 1e-9));
+}
+
+void charge_operator(const Plan& node, const NodeLoad& own, std::span<const NodeLoad* const> inputs, const Conf& conf,
+                     Meter& meter) {
+  const auto per_input_row = [&](double extra) {
+    meter.add_per_row(Feature::expression, inputs.empty() ? own : *inputs[0], extra + expressions_weight(node));
+  };
+  std::visit(
+      Overloaded{
+          [&](const Scan& scan) { charge_scan(node, scan, own, meter); },
+          [&](const Filter&) { per_input_row(0); },
+          [&](const Project&) { per_input_row(0); },
+          [&](const Join& join) { charge_join(node, join, own, inputs, meter); },
+          [&](const Aggregate& aggregate) { charge_aggregate(node, aggregate, own, *inputs[0], meter); },
+          [&](const Sort& sort) { charge_sort(sort.keys, own, meter); },
+          [&](const Limit& limit) { meter.add_per_row(Feature::sort_row, *inputs[0], limit.order.empty() ? 0 : 1); },
+          [&](const Window& window) {
+            meter.add_per_row(Feature::window_row, own, static_cast<double>(window.calls.size()));
+          },
+          [&](const Exchange& exchange) { charge_write(exchange, own, conf, meter); },
+          [&](const BroadcastExchange&) { meter.add_per_byte(Feature::collect_byte, own); },
+          [&](const StageRead&) {
+            if (own.task_rows.empty()) return;
+            meter.add_per_row(Feature::read_row, own);
+            meter.add_per_byte(Feature::read_byte, own);
+            meter.add(Feature::read_block,
+                      [&](std::size_t task) { return filled_blocks(own.blocks_per_task, own.task_rows[task]); });
+          },
+          [&](const Union&) {},
+          [&](const Coalesce&) {},
+          [&](const auto&) {
+            meter.add_per_row(Feature::output_value, own, static_cast<double>(std::max(node.output.size(), 1UZ)));
+          },
+      },
+      node.op);
+}
+
+void charge_waiting(std::span<const double> cpu_seconds, const NodeLoad* collected, const Conf& conf, Meter& meter) {
+  const Cluster cluster = cluster_of(conf);
+  const bool shares_cores = cluster.slots > 1 && std::ssize(cpu_seconds) > cluster.executors;
+  meter.add_per_task(Feature::task_wait);
+  meter.add(shares_cores ? Feature::cpu_shared : Feature::cpu_alone,
+            [&](std::size_t task) { return cpu_seconds[task]; });
+  // Each stage's generated code is compiled anew, on cores that its first wave of tasks also wants.
+  const auto first_wave = static_cast<std::size_t>(cluster.total_slots());
+  if (shares_cores)
+    meter.add(Feature::compile_shared,
+              [&](std::size_t task) { return task < first_wave ? std::min(cpu_seconds[task], 1.0) : 0; });
+  if (collected != nullptr) meter.add_per_byte(Feature::result_wait_byte, *collected);
+}
+
+}  // namespace joinscope

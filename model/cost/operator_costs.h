@@ -1,0 +1,67 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "model/conf/conf.h"
+#include "model/cost/features.h"
+#include "model/plan/plan.h"
+#include "model/work/work.h"
+
+// The work of each operator in features. A prediction prices it; a calibration sets it against measured time.
+namespace joinscope {
+
+// What one node of a stage puts out.
+struct NodeLoad {
+  std::vector<double> task_rows;   // empty for a broadcast, which every task sees whole
+  std::vector<double> task_bytes;  // only where rows differ in width from task to task
+  double rows = 0;
+  double row_bytes = 0;
+  double candidates = 0;       // a join: pairs with equal keys
+  double blocks_per_task = 0;  // a shuffle's read or write: counting the empty ones
+  double file_bytes = 0;       // a scan
+
+  double bytes_of(std::size_t task) const {
+    return task_bytes.empty() ? task_rows[task] * row_bytes : task_bytes[task];
+  }
+};
+
+class Meter {
+ public:
+  Meter(std::span<TaskWork> tasks, const Features& prices, double factor, Features& totals)
+      : tasks_(tasks), prices_(prices), factor_(factor), totals_(totals) {}
+
+  template <class Amount>
+  void add(Feature feature, Amount amount_for_task) {
+    const double price = prices_[feature] * factor_;
+    double total = 0;
+    for (std::size_t task = 0; task < tasks_.size(); ++task) {
+      const double amount = amount_for_task(task);
+      total += amount;
+      tasks_[task].cpu_seconds += static_cast<float>(std::min(price * amount, longest_seconds));
+    }
+    totals_[feature] += total;
+  }
+  void add_per_row(Feature feature, const NodeLoad& load, double amount = 1);
+  void add_per_byte(Feature feature, const NodeLoad& load);
+  void add_per_task(Feature feature, double amount = 1);
+
+ private:
+  static constexpr double longest_seconds = 1e12;
+
+  std::span<TaskWork> tasks_;
+  const Features& prices_;
+  double factor_;
+  Features& totals_;
+};
+
+void charge_operator(const Plan& node, const NodeLoad& own, std::span<const NodeLoad* const> inputs, const Conf& conf,
+                     Meter& meter);
+
+// What a stage's tasks take beyond their CPU time, given that time. `collected` is what each sends to the driver.
+void charge_waiting(std::span<const double> cpu_seconds, const NodeLoad* collected, const Conf& conf, Meter& meter);
+
+// Of `blocks`, those that get any of `rows`.
+double filled_blocks(double blocks, double rows);
+
+}  // namespace joinscope

@@ -1,0 +1,66 @@
+#include "model/described/scaled.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "model/described/files.h"
+#include "model/described/keys.h"
+
+namespace joinscope {
+namespace {
+
+// More files of about the same size, as a growing table gets.
+std::vector<DataFile> scaled_files(const std::vector<DataFile>& files, double factor) {
+  const double copies =
+      std::clamp(std::round(factor), 1.0,
+                 std::max(1.0, std::floor(described::most_files / static_cast<double>(files.size() + 1))));
+  const auto stretch = [&](std::int64_t& figure) {
+    figure = DiskBytes::of(std::ceil(static_cast<double>(figure) * factor / copies)).count;
+  };
+  std::vector<DataFile> result;
+  for (DataFile file : files) {
+    stretch(file.size.count);
+    stretch(file.rows);
+    for (RowGroup& group : file.row_groups) {
+      stretch(group.midpoint);
+      stretch(group.rows);
+    }
+    if (factor > 2 * copies) file.row_groups.clear();
+    result.insert(result.end(), static_cast<std::size_t>(copies), file);
+  }
+  return result;
+}
+
+void scale_keys(KeyStatistics& keys, double rows, double factor) {
+  const bool is_unique = described::distinct_count(keys) >= 0.98 * rows * (1 - keys.null_share);
+  for (TailBand& band : keys.tail) band.distinct = std::max(1.0, band.distinct * factor);
+  if (keys.step) *keys.step /= factor;
+  if (!is_unique || factor < 1) return;
+  // A unique key stays unique: the rows that a listed key would gain go to new keys.
+  double gained = 0;
+  for (HotKey& hot : keys.hot) gained += hot.share - hot.share / factor;
+  for (HotKey& hot : keys.hot) hot.share /= factor;
+  if (gained > 0) keys.tail.push_back({.distinct = gained * rows * factor, .share = gained});
+}
+
+}  // namespace
+
+Scenario scaled(Scenario scenario, double factor) {
+  constexpr double small_table = 2000;
+  for (TablePtr& table : scenario.tables) {
+    TableStatistics& statistics = scenario.statistics.tables.at(table->name);
+    const double own = std::max(factor, std::min(1.0, small_table / std::max(statistics.rows, 1.0)));
+    for (KeyStatistics& keys : statistics.keys) scale_keys(keys, statistics.rows, own);
+    statistics.rows = std::round(statistics.rows * own);
+    Table grown = *table;
+    grown.files = scaled_files(table->files, own);
+    table = std::make_shared<const Table>(std::move(grown));
+  }
+  for (KeyOverlap& overlap : scenario.statistics.overlaps) {
+    overlap.shared_keys *= factor;
+    overlap.joined_rows.reset();
+  }
+  return scenario;
+}
+
+}  // namespace joinscope

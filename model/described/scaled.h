@@ -1,0 +1,11 @@
+#pragma once
+
+#include "model/tables/scenario.h"
+
+namespace joinscope {
+
+// More, or less, of the same data. Every table's rows, bytes and tail keys are multiplied, so hot keys keep their share
+// and a join keeps its fan-out. A small table does not shrink, and what the planner believes stays as it was.
+Scenario scaled(Scenario scenario, double factor);
+
+}  // namespace joinscope

@@ -1,0 +1,152 @@
+#include "model/estimate/block_sample.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <set>
+
+#include "model/estimate/draws.h"
+#include "model/shuffle/murmur3.h"
+#include "model/shuffle/unsafe_row.h"
+
+namespace joinscope {
+namespace {
+
+// The keys that one partition holds, to be drawn from by their frequency.
+class PartitionKeys {
+ public:
+  PartitionKeys(const Relation& relation, const BlockShape& shape, int partition, double partition_rows) {
+    for (const ExprPtr& key : shape.keys) {
+      // A computed key is not in the row, so the columns that it comes from are left as sampled.
+      if (key->kind != ExprKind::column) return;
+    }
+    if (shape.keys.empty()) return;
+    const Distribution& keys = relation.distribution(shape.keys);
+    const auto holds = [&](const Row& key) {
+      return murmur3::partition(murmur3::of_key(key, keys.types), shape.partitions) == partition;
+    };
+    double rows = 0;
+    const auto add = [&](const Row& key, double key_rows) {
+      if (key_rows <= 0 || !holds(key)) return;
+      hot_.push_back(key);
+      cumulative_.push_back((rows += key_rows) / partition_rows);
+    };
+    add(Row(shape.keys.size()), keys.nulls);
+    for (const HeavyKey& hot : keys.hot) add(hot.key, hot.rows);
+
+    for (const ExprPtr& key : shape.keys) positions_.push_back(relation.position(key->column));
+    std::set<Row> seen{Row(shape.keys.size())};
+    for (const HeavyKey& hot : keys.hot) seen.insert(hot.key);
+    for (const Row& row : relation.sample()) {
+      Row key;
+      for (const std::size_t position : positions_) key.push_back(row[position]);
+      if (seen.insert(key).second) tail_.push_back(std::move(key));
+    }
+    // A block repeats a key only if the key has more rows than there are map tasks.
+    const double tail_keys = keys_in(keys.tail);
+    repeats_ = tail_keys > 0 && rows_in(keys.tail) / tail_keys > shape.maps;
+    if (repeats_) tail_.resize(std::min(tail_.size(), static_cast<std::size_t>(tail_keys / shape.partitions) + 1));
+    if (!repeats_ && hot_.size() > 1 && rows / static_cast<double>(hot_.size()) <= shape.maps) {
+      tail_.append_range(std::exchange(hot_, {}));
+      cumulative_.clear();
+    }
+  }
+
+  void give_key(Row& row, std::size_t draw) const {
+    const std::size_t hot = std::ranges::upper_bound(cumulative_, uniform_draw(draw, 7)) - cumulative_.begin();
+    const Row* key = hot < hot_.size() ? &hot_[hot] : nullptr;
+    if (key == nullptr && !tail_.empty())
+      key = &tail_[repeats_ ? draw_below(tail_.size(), draw, 8) : draw % tail_.size()];
+    for (std::size_t i = 0; key != nullptr && i < positions_.size(); ++i) row[positions_[i]] = (*key)[i];
+  }
+
+ private:
+  std::vector<std::size_t> positions_;
+  std::vector<Row> hot_;
+  std::vector<double> cumulative_;
+  std::vector<Row> tail_;
+  bool repeats_ = false;
+};
+
+// Rows of one block that is not empty, when blocks get `mean` rows each.
+std::size_t block_rows(double mean, std::size_t draw) {
+  constexpr double nearly_constant = 30;
+  if (mean > nearly_constant) return static_cast<std::size_t>(std::min(mean, 1e9));
+  double chance = mean * std::exp(-mean) / -std::expm1(-mean);
+  std::size_t rows = 1;
+  for (double left = uniform_draw(draw, 9); left > chance && rows < 100; chance *= mean / static_cast<double>(++rows))
+    left -= chance;
+  return rows;
+}
+
+double partition_wire_bytes(const Relation& relation, const BlockShape& shape, int partition, double share) {
+  constexpr double enough_bytes = 64 * kib;
+  const std::vector<Row>& sample = relation.sample();
+  const std::vector<DataType> types = types_of(refs_to(relation.columns()));
+  const double partition_rows = std::max(relation.count() * share, 1e-3);
+  const PartitionKeys keys(relation, shape, partition, partition_rows);
+  const std::size_t wanted = static_cast<std::size_t>(enough_bytes / (relation.row_bytes() + 4)) + 1;
+  std::size_t stride = relation.facts().in_file_order ? 1 : sample.size() * 5 / 8 + 1;
+  while (std::gcd(stride, sample.size()) != 1) ++stride;
+
+  double bytes = 0;
+  std::size_t written = 0;
+  double progress = 0.5;  // through the table, where rising columns have values of a typical length
+  std::string block;
+  for (std::size_t blocks = 0; written < wanted / 2 + 1 && blocks < 64; ++blocks) {
+    // No sample row is used twice in a block, where it would compress to nothing.
+    const std::size_t rows = std::min({block_rows(partition_rows / shape.maps, blocks), wanted, sample.size()});
+    block.clear();
+    for (const std::size_t end = written + rows; written < end; ++written) {
+      Row row = sample[written * stride % sample.size()];
+      progress += (shape.keys.empty() ? 1 : -std::log1p(-uniform_draw(written, 10))) / partition_rows;
+      for (const auto& [column, rise] : relation.facts().rise) {
+        const std::size_t at = relation.position(column);
+        row[at] =
+            from_number(as_number(sample[0][at], types[at]).value_or(0) + rise * std::fmod(progress, 1.0), types[at]);
+      }
+      if (shape.keys.size() != 1 || !relation.facts().rise.contains(shape.keys[0]->column) ||
+          !relation.distribution(shape.keys).is_unique()) {
+        keys.give_key(row, written);
+      }
+      append_serialized_row(block, row, types);
+    }
+    bytes += compressed_size(block, shape.codec).real();
+  }
+  return bytes / static_cast<double>(written);
+}
+
+}  // namespace
+
+std::vector<double> sampled_wire_bytes(const Relation& relation, const BlockShape& shape,
+                                       std::span<const double> shares) {
+  std::vector<int> by_share;
+  for (int i = 0; i < std::ssize(shares); ++i) {
+    if (shares[i] > 0) by_share.push_back(i);
+  }
+  std::vector<double> bytes(shares.size(), relation.row_bytes() + 4);
+  if (by_share.empty() || relation.sample().empty()) return bytes;
+  std::ranges::stable_sort(by_share, {}, [&](int partition) { return shares[partition]; });
+
+  // Measures the median partition and ever heavier ones, and goes by share between them.
+  std::map<double, double> measured;
+  for (const std::size_t from_top : {by_share.size() / 2, by_share.size() / 20, 0UZ}) {
+    const int partition = by_share[by_share.size() - 1 - from_top];
+    if (!measured.empty() && shares[partition] < 1.3 * measured.rbegin()->first) continue;
+    measured[shares[partition]] = partition_wire_bytes(relation, shape, partition, shares[partition]);
+  }
+  for (const int partition : by_share) {
+    const double share = shares[partition];
+    const auto above = measured.lower_bound(share);
+    if (above == measured.begin() || above == measured.end()) {
+      bytes[partition] = (above == measured.end() ? std::prev(above) : above)->second;
+    } else {
+      const auto below = std::prev(above);
+      bytes[partition] =
+          std::lerp(below->second, above->second, (1 - below->first / share) / (1 - below->first / above->first));
+    }
+  }
+  return bytes;
+}
+
+}  // namespace joinscope

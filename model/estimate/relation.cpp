@@ -1,0 +1,197 @@
+#include "model/estimate/relation.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "model/broadcast/hashed_relation.h"
+#include "model/estimate/block_sample.h"
+#include "model/estimate/derived_keys.h"
+#include "model/estimate/draws.h"
+#include "model/estimate/placement.h"
+#include "model/expr/evaluate.h"
+#include "model/shuffle/unsafe_row.h"
+
+namespace joinscope {
+namespace {
+
+double mean_row_bytes(const std::vector<Row>& rows, std::span<const DataType> types) {
+  double variable = 0;
+  for (std::size_t i = 0; i < types.size(); ++i) {
+    if (!has_variable_part(types[i])) continue;
+    for (const Row& row : rows) variable += static_cast<double>(variable_bytes(row[i], types[i]));
+  }
+  return static_cast<double>(fixed_row_bytes(std::ssize(types))) +
+         variable / std::max(1.0, static_cast<double>(rows.size()));
+}
+
+double value_range(const Distribution& distribution) {
+  std::vector<Value> values = distribution.tail.empty() ? std::vector<Value>{} : distribution.quantiles;
+  if (!distribution.tail.empty() && values.empty()) return HUGE_VAL;
+  for (const HeavyKey& hot : distribution.hot) values.push_back(hot.key[0]);
+  if (values.empty()) return 0;
+  const auto [least, greatest] = std::ranges::minmax(values);
+  return static_cast<double>(greatest.integer()) - static_cast<double>(least.integer());
+}
+
+// Works out an entry outside the lock: two threads may both do so, and get the same.
+template <class Entry, class Compute>
+const Entry& remembered(std::map<std::string, Entry>& entries, std::mutex& mutex, std::string key, Compute compute) {
+  std::unique_lock lock(mutex);
+  if (const auto found = entries.find(key); found != entries.end()) return found->second;
+  lock.unlock();
+  Entry entry = compute();
+  lock.lock();
+  return entries.try_emplace(std::move(key), std::move(entry)).first->second;
+}
+
+}  // namespace
+
+void Relation::set_facts(RelationFacts facts) {
+  constexpr double most_rows = 1e60;  // a chain of cross joins must stay finite
+  facts_ = std::move(facts);
+  facts_.rows = std::clamp(facts_.rows, 0.0, most_rows);
+  row_bytes_ = mean_row_bytes(sample(), types_of(refs_to(columns())));
+}
+
+std::size_t Relation::position(ColumnId column) const {
+  return std::ranges::find(columns(), column, &Column::id) - columns().begin();
+}
+
+bool Relation::provides(const Expr& expr) const {
+  return std::ranges::all_of(references(expr), [&](ColumnId column) { return position(column) < columns().size(); });
+}
+
+const Distribution& Relation::distribution(std::span<const ExprPtr> keys) const {
+  return remembered(distributions_, mutex_, identity_of(keys), [&] { return key_distribution(keys); });
+}
+
+const Distribution& Relation::distribution_of(std::span<const ColumnId> columns) const {
+  std::vector<ExprPtr> keys;
+  for (const ColumnId column : columns) keys.push_back(column_ref(facts_.columns.at(position(column))));
+  return distribution(keys);
+}
+
+Distribution Relation::key_distribution(std::span<const ExprPtr> keys) const {
+  if (keys.empty()) return tidied({.hot = {{.rows = count()}}});
+  const std::vector<ColumnId> read = columns_read(keys);
+  const bool is_plain = read.size() == keys.size() &&
+                        std::ranges::all_of(keys, [](const ExprPtr& key) { return key->kind == ExprKind::column; });
+  return is_plain ? column_distribution(read) : derived_distribution(*this, keys);
+}
+
+Distribution Relation::sampled_distribution(std::span<const ColumnId> columns) const {
+  std::vector<ExprPtr> keys;
+  for (const ColumnId column : columns) keys.push_back(column_ref(facts_.columns.at(position(column))));
+  return inferred(RowMapper(keys, facts_.columns).all(sample()), types_of(keys), count(), count());
+}
+
+KeySummary Relation::summary(std::span<const ExprPtr> keys) const {
+  const Distribution& found = distribution(keys);
+  const double rows = std::max(found.rows(), 1e-9);
+  const double heaviest =
+      std::max(found.hot.empty() ? 0 : found.hot[0].rows, found.tail.empty() ? 0 : found.tail[0].rows_per_key());
+  KeySummary summary{
+      .distinct = found.distinct(), .null_share = found.null_rows() / rows, .heaviest_share = heaviest / rows};
+  constexpr std::size_t enough_rows = 256;
+  std::vector<Row> some;
+  if (std::ranges::any_of(found.types, has_variable_part)) {
+    const RowMapper key_of(keys, columns());
+    for (std::size_t i = 0; i < sample().size(); i += sample().size() / enough_rows + 1)
+      some.push_back(key_of(sample()[i]));
+  }
+  summary.mean_bytes = mean_row_bytes(some, found.types);
+  summary.range = keys.size() == 1 && packs_into_long({keys[0]}) ? value_range(found) : HUGE_VAL;
+  return summary;
+}
+
+Spread Relation::spread(std::span<const ExprPtr> keys, int partitions) const {
+  return placed(distribution(keys), keys, partitions);
+}
+
+std::vector<double> Relation::wire_bytes_per_row(const BlockShape& shape, std::span<const double> shares) const {
+  const std::string key =
+      fmt::format("{} {} {} {}", identity_of(shape.keys), shape.partitions, shape.maps, static_cast<int>(shape.codec));
+  return remembered(wire_bytes_, mutex_, key, [&] { return sampled_wire_bytes(*this, shape, shares); });
+}
+
+RowMapper::RowMapper(std::span<const ExprPtr> exprs, std::vector<Column> columns)
+    : exprs_(exprs.begin(), exprs.end()), columns_(std::move(columns)) {
+  for (const ExprPtr& expr : exprs_) evaluable_.push_back(can_evaluate(*expr));
+}
+
+Row RowMapper::operator()(const Row& row, std::uint64_t row_number) const {
+  Row result;
+  result.reserve(exprs_.size());
+  const RowScope scope{.columns = columns_, .values = row, .row_number = row_number};
+  for (std::size_t i = 0; i < exprs_.size(); ++i) {
+    if (evaluable_[i]) {
+      // An error on a row that was put together for an estimate says nothing about the query.
+      result.push_back(caught([&] { return evaluate(*exprs_[i], scope); }).value_or(Value{}));
+      continue;
+    }
+    Row inputs;
+    for (const ColumnId column : references(*exprs_[i])) {
+      inputs.push_back(row.at(std::ranges::find(columns_, column, &Column::id) - columns_.begin()));
+    }
+    result.push_back(invented_value(exprs_[i]->type, ValueHash{}(inputs)));
+  }
+  return result;
+}
+
+std::vector<Row> RowMapper::all(const std::vector<Row>& rows) const {
+  std::vector<Row> result;
+  result.reserve(rows.size());
+  for (const Row& row : rows) result.push_back((*this)(row, result.size()));
+  return result;
+}
+
+std::vector<DataType> types_of(std::span<const ExprPtr> exprs) {
+  std::vector<DataType> types;
+  for (const ExprPtr& expr : exprs) types.push_back(expr->type);
+  return types;
+}
+
+std::vector<ExprPtr> refs_to(std::span<const Column> columns) {
+  std::vector<ExprPtr> refs;
+  for (const Column& column : columns) refs.push_back(column_ref(column));
+  return refs;
+}
+
+std::vector<ColumnId> columns_read(std::span<const ExprPtr> exprs) {
+  std::vector<ColumnId> read;
+  for (const ExprPtr& expr : exprs) {
+    for (const ColumnId column : references(*expr)) {
+      if (!std::ranges::contains(read, column)) read.push_back(column);
+    }
+  }
+  return read;
+}
+
+std::string identity_of(std::span<const ExprPtr> exprs) {
+  std::string text;
+  for (const ExprPtr& expr : exprs) {
+    if (expr->kind == ExprKind::column) {
+      text += fmt::format("#{},", static_cast<std::int64_t>(expr->column));
+    } else {
+      text += fmt::format("{:?}{}{:x}({}),", expr->name, static_cast<int>(expr->type.kind), ValueHash{}(expr->value),
+                          identity_of(expr->args));
+    }
+  }
+  return text;
+}
+
+Distribution reordered(Distribution distribution, std::span<const std::size_t> order) {
+  const auto arranged = [&]<class T>(const std::vector<T>& items) {
+    std::vector<T> result;
+    for (const std::size_t from : order) result.push_back(items[from]);
+    return result;
+  };
+  distribution.types = arranged(distribution.types);
+  for (HeavyKey& hot : distribution.hot) hot.key = arranged(hot.key);
+  return distribution;
+}
+
+}  // namespace joinscope

@@ -1,0 +1,92 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <mutex>
+#include <span>
+#include <vector>
+
+#include "model/estimate/data_model.h"
+#include "model/estimate/distribution.h"
+
+namespace joinscope {
+
+// Real rows whose fate is followed one by one: the partners of other tables' hot keys, or all of a small table.
+struct KnownRows {
+  std::vector<Row> kept;
+  std::vector<Row> dropped;
+  bool whole = false;
+};
+
+// What operators work out for a relation at once. Key distributions follow on demand.
+struct RelationFacts {
+  std::vector<Column> columns;
+  double rows = 0;
+  std::shared_ptr<const std::vector<Row>> sample;  // for widths, compression and conditions on several columns
+  std::shared_ptr<const KnownRows> known = std::make_shared<KnownRows>();
+  bool in_file_order = false;
+  std::map<ColumnId, double> rise;  // of columns that grow with the row number, from the first row to the last
+};
+
+// A node's rows as statistics describe them.
+class Relation : public Rows {
+ public:
+  const RelationFacts& facts() const { return facts_; }
+  const std::vector<Column>& columns() const { return facts_.columns; }
+  const std::vector<Row>& sample() const { return *facts_.sample; }
+  std::size_t position(ColumnId column) const;
+  bool provides(const Expr& expr) const;
+
+  const Distribution& distribution(std::span<const ExprPtr> keys) const;
+  const Distribution& distribution_of(std::span<const ColumnId> columns) const;
+
+  double count() const override { return facts_.rows; }
+  double row_bytes() const override { return row_bytes_; }
+  KeySummary summary(std::span<const ExprPtr> keys) const override;
+  Spread spread(std::span<const ExprPtr> keys, int partitions) const override;
+  std::vector<double> wire_bytes_per_row(const BlockShape& shape, std::span<const double> shares) const override;
+
+ protected:
+  // Each constructor ends with this.
+  void set_facts(RelationFacts facts);
+
+  // `columns` are distinct, and at least one.
+  virtual Distribution column_distribution(std::span<const ColumnId> columns) const = 0;
+  virtual Distribution key_distribution(std::span<const ExprPtr> keys) const;
+
+  Distribution sampled_distribution(std::span<const ColumnId> columns) const;
+
+ private:
+  RelationFacts facts_;
+  double row_bytes_ = 0;
+  mutable std::mutex mutex_;
+  mutable std::map<std::string, Distribution> distributions_;
+  mutable std::map<std::string, std::vector<double>> wire_bytes_;
+};
+
+using RelationPtr = std::shared_ptr<const Relation>;
+
+// Evaluates expressions on rows, inventing a value where it cannot.
+class RowMapper {
+ public:
+  RowMapper(std::span<const ExprPtr> exprs, std::vector<Column> columns);
+  Row operator()(const Row& row, std::uint64_t row_number = 0) const;
+  std::vector<Row> all(const std::vector<Row>& rows) const;
+
+ private:
+  std::vector<ExprPtr> exprs_;
+  std::vector<Column> columns_;
+  std::vector<bool> evaluable_;
+};
+
+std::vector<DataType> types_of(std::span<const ExprPtr> exprs);
+std::vector<ExprPtr> refs_to(std::span<const Column> columns);
+std::vector<ColumnId> columns_read(std::span<const ExprPtr> exprs);
+
+// Equal for expressions that compute the same from the same columns.
+std::string identity_of(std::span<const ExprPtr> exprs);
+
+// The same keys with their columns in another order: the new i-th is the old `order[i]`-th.
+Distribution reordered(Distribution distribution, std::span<const std::size_t> order);
+
+}  // namespace joinscope

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <span>
+
+#include "model/estimate/relation.h"
+
+namespace joinscope {
+
+// The share of rows assumed to pass a condition that cannot be evaluated.
+inline constexpr double unknown_selectivity = 1.0 / 3;
+
+// Tests rows against the conditions that can be evaluated.
+class RowTest {
+ public:
+  RowTest(std::span<const ExprPtr> conditions, std::vector<Column> columns);
+  bool operator()(const Row& row, std::uint64_t row_number = 0) const;
+  double unknown_share() const { return unknown_share_; }  // what the other conditions are assumed to pass
+
+ private:
+  double unknown_share_ = 1;
+  RowMapper results_;
+};
+
+// What is left of a single column's values after conditions on that column alone.
+Distribution restricted(Distribution distribution, const Column& column, std::span<const ExprPtr> conditions);
+
+// The share of `rows` that pass. Where none does, a share too small for so few to show.
+double passing_share(const std::vector<Row>& rows, const RowTest& test);
+
+// The share of pairs of rows, one from each side, that pass a join condition that has no equality.
+double pair_selectivity(const Relation& left, const Relation& right, std::span<const ExprPtr> conditions);
+
+}  // namespace joinscope

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <vector>
+
+#include "model/conf/conf.h"
+#include "model/core/bytes.h"
+#include "model/plan/plan.h"
+
+namespace joinscope {
+
+struct PartitionSize {
+  double records = 0;
+  double row_bytes = 0;
+  double wire_bytes = 0;
+};
+
+// A shuffle's blocks without their map x reduce matrix: a block is its mapper's share of its partition, except for the
+// few hot keys that come from one mapper alone.
+class ShuffleBlocks {
+ public:
+  struct Concentrated {
+    int partition = 0;
+    int mapper = 0;
+    double records = 0;
+  };
+
+  ShuffleBlocks(std::vector<double> mapper_records, std::vector<PartitionSize> partitions,
+                std::vector<Concentrated> concentrated);
+
+  int maps() const { return static_cast<int>(shares_before_.size()) - 1; }
+  const std::vector<PartitionSize>& partitions() const { return partitions_; }
+  PartitionSize size_of(const ShuffleSlice& slice) const;
+
+  // What AQE is told: each partition's size, and one partition's blocks.
+  std::vector<ReportedBytes> reported_partitions(const Conf& conf);
+  std::vector<ReportedBytes> reported_blocks(int partition) const;
+
+ private:
+  // Mappers of about equal output report the same, so MapStatus is worked out once for each class of them.
+  struct MapperClass {
+    double share = 0;
+    double mappers = 0;
+    int only = -1;  // a mapper that holds a hot key is a class of its own
+    std::vector<ReportedBytes> status;
+  };
+
+  double share_of(int mapper) const { return shares_before_[mapper + 1] - shares_before_[mapper]; }
+  void classify_mappers();
+
+  std::vector<PartitionSize> partitions_;
+  std::vector<Concentrated> concentrated_;
+  std::vector<double> shares_before_;       // running total over mappers
+  std::vector<PartitionSize> even_before_;  // running total over partitions, of what is not concentrated
+  std::vector<MapperClass> classes_;
+  std::vector<int> class_of_;
+};
+
+}  // namespace joinscope

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/cost/calibration.h"
+#include "model/cost/operator_costs.h"
+#include "model/estimate/data_model.h"
+#include "model/predict/shuffle_blocks.h"
+#include "model/run/stage_figures.h"
+
+namespace joinscope {
+
+// Tasks that each hold a run of hash partitions, or a part of a split one.
+struct HashLayout {
+  struct Cut {
+    int first = 0;
+    int end = 0;
+    float part = 1;
+  };
+  std::vector<ExprPtr> keys;
+  int partitions = 0;
+  std::vector<Cut> cuts;  // one for each task
+};
+
+// Lists that a map-side aggregate collected. They make one row of a hot key, so only their bytes show its skew.
+struct CollectedLists {
+  RowsPtr elements;
+  std::vector<ExprPtr> keys;
+  double byte_share = 0;  // of the aggregate's output
+};
+
+// The tasks of a stage as they stand after one of its operators.
+struct TaskFlow {
+  RowsPtr rows;
+  NodeLoad load;
+  std::vector<TaskWork> work;
+  std::vector<float> shuffle_records;                        // read by each task
+  std::map<std::size_t, std::vector<std::string>> hot_keys;  // by task
+  std::optional<HashLayout> layout;
+  std::optional<CollectedLists> lists;
+  double wire_ratio = 0.5;  // compressed over raw, for spills
+
+  std::size_t tasks() const { return work.size(); }
+  void resize(std::size_t tasks);
+  // Scales `weights` so that they add up to the rows.
+  void divide_by(std::vector<double> weights);
+  void divide_by_layout();
+  // As many as would hold the rows if all held what a typical row's task does.
+  double busy_tasks() const;
+};
+
+// A stage's prediction, and what later stages need of it.
+struct PredictedStage {
+  StageFigures figures;
+  StageOutput output;
+  RowsPtr rows;
+  std::shared_ptr<ShuffleBlocks> blocks;
+  double largest_list_bytes = 0;
+  double build_seconds = 0;
+  double filled_tasks = 0;  // that put out any row
+};
+
+// What every part of a stage's prediction reads.
+struct PredictionInputs {
+  const DataModel& data;
+  const Conf& conf;
+  const Calibration& calibration;
+};
+
+using PredictedStages = std::map<StageId, PredictedStage>;
+
+}  // namespace joinscope

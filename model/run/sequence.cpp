@@ -1,0 +1,76 @@
+#include "model/run/sequence.h"
+
+#include <algorithm>
+
+#include "model/run/stage_figures.h"
+
+namespace joinscope {
+namespace {
+
+void renumber_view(PlanView& view, int first_stage) {
+  if (view.stage) *view.stage += first_stage;
+  for (PlanView& input : view.inputs) renumber_view(input, first_stage);
+}
+
+void shift_query(QueryReport& query, int first_stage, double seconds) {
+  const auto renumber = [&](auto& parts) {
+    for (auto& part : parts) {
+      if (part.stage) *part.stage += first_stage;
+    }
+  };
+  renumber(query.joins);
+  renumber(query.shuffles);
+  renumber(query.broadcasts);
+  renumber(query.limits);
+  renumber(query.findings);
+  if (query.final_plan) renumber_view(*query.final_plan, first_stage);
+  query.start = seconds;
+  for (StageReport& stage : query.stages) {
+    stage.id += first_stage;
+    for (int& parent : stage.parents) parent += first_stage;
+    if (stage.start) *stage.start += seconds;
+    if (stage.end) *stage.end += seconds;
+  }
+}
+
+Timeline joined_timeline(Timeline first, const Timeline& next, int first_stage, double seconds) {
+  first.seconds = seconds + next.seconds;
+  if (next.executors.size() > first.executors.size()) first.executors = next.executors;
+  for (ExecutorSpan& executor : first.executors) executor.removed = first.seconds;
+  for (TaskSpan task : next.tasks) {
+    task.start += seconds;
+    task.stage += first_stage;
+    first.tasks.push_back(task);
+  }
+  return first;
+}
+
+}  // namespace
+
+void append_run(RunReport& run, RunReport next) {
+  if (run.queries.empty()) {
+    run = std::move(next);
+    return;
+  }
+  int first_stage = 0;
+  for (const StageReport& stage : run.queries.back().stages) {
+    if (stage.id < sampling_stage_id(StageId{})) first_stage = std::max(first_stage, stage.id + 1);
+  }
+  const double seconds = run.seconds.value_or(0);
+  for (QueryReport& query : next.queries) {
+    shift_query(query, first_stage, seconds);
+    run.queries.push_back(std::move(query));
+  }
+  if (run.timeline && next.timeline)
+    run.timeline =
+        std::make_shared<const Timeline>(joined_timeline(*run.timeline, *next.timeline, first_stage, seconds));
+  if (run.seconds_range && next.seconds_range)
+    run.seconds_range =
+        Range{run.seconds_range->low + next.seconds_range->low, run.seconds_range->high + next.seconds_range->high};
+  for (Figure RunReport::* figure :
+       {&RunReport::seconds, &RunReport::tasks_succeeded, &RunReport::shuffle_write_bytes}) {
+    run.*figure = (run.*figure).value_or(0) + (next.*figure).value_or(0);
+  }
+}
+
+}  // namespace joinscope
