@@ -28,6 +28,7 @@ struct Scan {
   std::vector<ExprPtr> partition_filters;  // drop whole files; may hold an in_subquery (dynamic pruning)
   std::vector<ExprPtr> data_filters;       // may skip row groups; a Filter above still applies them
   int buckets = 0;                         // physical: read as this many buckets, one task each
+  bool sorted_buckets = false;             // physical: each task reads its rows in the order of the bucket columns
 };
 
 // VALUES, a SELECT with no FROM, or a relation found to be empty.
@@ -89,6 +90,7 @@ struct Limit {
   std::int64_t rows = 0;
   std::int64_t offset = 0;
   std::vector<SortKey> order;
+  bool per_partition = false;  // Spark's LocalLimit: it needs no single partition, even in a logical plan
 };
 
 // Matches its inputs' columns by position.

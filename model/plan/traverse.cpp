@@ -131,6 +131,10 @@ PlanPtr map_subqueries(const PlanPtr& node, const ExprRule& rule) {
   });
 }
 
+bool is_runtime_filter(const Expr& expr) {
+  return expr.kind == ExprKind::in_subquery && (expr.name == dynamic_pruning_name || expr.name == bloom_filter_name);
+}
+
 ExprPtr with_subquery(const ExprPtr& expr, PlanPtr plan) {
   if (plan == expr->subquery) return expr;
   Expr copy = *expr;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <string_view>
 #include <vector>
 
 #include "model/plan/plan.h"
@@ -30,5 +31,10 @@ bool has_subquery(const Plan& node);
 std::vector<ExprPtr> subqueries(const Plan& node);
 PlanPtr map_subqueries(const PlanPtr& node, const ExprRule& rule);
 ExprPtr with_subquery(const ExprPtr& expr, PlanPtr plan);
+
+// The names of the two in_subquery expressions that only spare work: dropping one never changes a result.
+inline constexpr std::string_view dynamic_pruning_name = "dynamic_pruning";
+inline constexpr std::string_view bloom_filter_name = "might_contain";
+bool is_runtime_filter(const Expr& expr);
 
 }  // namespace joinscope

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "model/plan/row_facts.h"
+
+namespace joinscope {
+
+// Spark: PropagateEmptyRelation; with the rows of finished stages, AQEPropagateEmptyRelation.
+PlanPtr propagate_empty(const PlanPtr& plan, const StageRows& stage_rows = {});
+
+// Spark: ConvertToLocalRelation. A Project, Filter or Limit directly over literal rows becomes literal rows.
+PlanPtr compute_local_rows(const PlanPtr& node);
+
+}  // namespace joinscope

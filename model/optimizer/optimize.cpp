@@ -1,0 +1,134 @@
+#include "model/optimizer/optimize.h"
+
+#include <algorithm>
+#include <unordered_map>
+#include <unordered_set>
+#include <utility>
+
+#include "model/conf/planner_keys.h"
+#include "model/optimizer/empty_relations.h"
+#include "model/optimizer/rules.h"
+#include "model/plan/plan_text.h"
+
+namespace joinscope {
+
+void rules::note(DecisionLog& log, const Plan& node, std::string rule, std::string reason, bool fired) {
+  log.push_back({.rule = std::move(rule),
+                 .subject = node.as<Join>() ? join_label(node) : source_label(node),
+                 .node = std::to_underlying(node.id),
+                 .fired = fired,
+                 .reason = std::move(reason)});
+}
+
+namespace {
+
+using namespace rules;
+
+PlanPtr map_subquery_plans(const PlanPtr& plan, const PlanRule& rule) {
+  return transform_up(plan, [&](const PlanPtr& node) {
+    return map_subqueries(node, [&](const ExprPtr& expr) { return with_subquery(expr, rule(expr->subquery)); });
+  });
+}
+
+// Gives an id to each node that has none, or that shares one because a rule copied it.
+class NodeNumbering {
+ public:
+  explicit NodeNumbering(const Plan& analyzed) { pass(analyzed); }
+
+  PlanPtr operator()(const PlanPtr& plan) {
+    taken_.clear();
+    return number(plan);
+  }
+
+ private:
+  void pass(const Plan& plan) {
+    for_each_node(plan, [&](const Plan& node) {
+      last_ = std::max(last_, std::to_underlying(node.id));
+      for (const ExprPtr& expr : subqueries(node)) pass(*expr->subquery);
+    });
+  }
+
+  PlanPtr number(const PlanPtr& plan) {
+    const PlanPtr numbered = transform_up(plan, [&](const PlanPtr& node) {
+      if (node->id != NodeId::none && taken_.insert(node->id).second) return node;
+      return make_plan(node->op, node->inputs, node->output, NodeId{++last_});
+    });
+    return map_subquery_plans(numbered, [&](const PlanPtr& subquery) { return number(subquery); });
+  }
+
+  std::int32_t last_ = 0;
+  std::unordered_set<NodeId> taken_;
+};
+
+// The rules run in Spark's order, which shows in the result: a Project that pruning adds ends a run of joins that
+// could be reordered, and IN and EXISTS become joins too late to get inferred filters.
+class Optimizer {
+ public:
+  Optimizer(const Plan& analyzed, const Conf& conf, DecisionLog& log)
+      : conf_(conf), log_(log), fresh_(analyzed), number_(analyzed), ansi_(conf[keys::ansi]) {}
+
+  PlanPtr run(const PlanPtr& analyzed) { return number_(finish(number_(rewrite_query(analyzed, true)))); }
+
+ private:
+  PlanPtr rewrite_query(PlanPtr plan, bool order_matters) {
+    plan = rewrite_subqueries(propagate_empty(plan));
+    plan = rewrite_operators(plan);
+    if (conf_[keys::constraint_propagation]) plan = rewrite_operators(infer_filters(plan, log_));
+    plan = push_filters(push_implied_filters(plan));
+    plan = eliminate_sorts(plan, order_matters);
+    plan = propagate_empty(expand_distincts(plan, fresh_, log_));
+    plan = join_predicate_subqueries(plan, fresh_, log_);
+    return collapse_projects(prune_columns(push_limits(plan)));
+  }
+
+  PlanPtr rewrite_subqueries(const PlanPtr& plan) {
+    return transform_up(plan, [&](const PlanPtr& node) {
+      return map_subqueries(node, [&](const ExprPtr& expr) {
+        if (is_runtime_filter(*expr)) return expr;
+        return rewrite(decorrelate(expr, *node, fresh_, ansi_), [&](const ExprPtr& part) {
+          return part->subquery ? with_subquery(part, rewritten_subquery(part->subquery)) : part;
+        });
+      });
+    });
+  }
+
+  // Once for each plan, so that two uses of a subquery still share it.
+  PlanPtr rewritten_subquery(const PlanPtr& plan) {
+    if (const auto done = subqueries_.find(plan); done != subqueries_.end()) return done->second;
+    const PlanPtr rewritten = rewrite_query(plan, false);
+    return subqueries_[plan] = subqueries_[rewritten] = rewritten;
+  }
+
+  PlanPtr rewrite_operators(PlanPtr plan) {
+    constexpr int most_rounds = 100;  // spark.sql.optimizer.maxIterations
+    for (int round = 0; round < most_rounds; ++round) {
+      const PlanPtr before = plan;
+      plan = eliminate_outer_joins(reorder_joins(plan, log_), ansi_, log_);
+      plan = push_limits(push_semi_joins(push_filters(plan), conf_));
+      plan = simplify_operators(collapse_projects(prune_columns(plan)));
+      plan = join_scalar_subqueries(simplify_expressions(plan, ansi_), log_);
+      if (plan == before) break;
+    }
+    return plan;
+  }
+
+  PlanPtr finish(PlanPtr plan) {
+    plan = map_subquery_plans(plan, [&](const PlanPtr& subquery) { return finish(subquery); });
+    return move_filters_into_scans(add_runtime_filters(plan, conf_, fresh_, log_));
+  }
+
+  const Conf& conf_;
+  DecisionLog& log_;
+  FreshColumns fresh_;
+  NodeNumbering number_;
+  bool ansi_;
+  std::unordered_map<PlanPtr, PlanPtr> subqueries_;
+};
+
+}  // namespace
+
+PlanPtr optimize(const PlanPtr& analyzed, const Conf& conf, DecisionLog& log) {
+  return Optimizer(*analyzed, conf, log).run(analyzed);
+}
+
+}  // namespace joinscope

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <string>
+
+#include "model/conf/conf.h"
+#include "model/plan/columns.h"
+#include "model/plan/row_facts.h"
+#include "model/plan/traverse.h"
+#include "model/report/decision.h"
+
+// The optimizer's rules. Each maps a whole plan to one with the same rows, and returns its argument when idle.
+namespace joinscope::rules {
+
+// expressions.cpp
+ExprPtr simplify(const ExprPtr& expr, bool ansi);
+PlanPtr simplify_expressions(const PlanPtr& plan, bool ansi);
+// Adds the columns that make `expr` null whenever they are null.
+void add_null_intolerant(const Expr& expr, ColumnSet& columns);
+
+// pushdown.cpp
+PlanPtr push_filters(const PlanPtr& plan);
+PlanPtr push_implied_filters(const PlanPtr& plan);
+// What `condition` implies about `columns` alone; null if nothing.
+ExprPtr implied_on(const ExprPtr& condition, const ColumnSet& columns);
+bool fits_join_condition(const Expr& condition);
+
+// constraints.cpp
+PlanPtr infer_filters(const PlanPtr& plan, DecisionLog& log);
+
+// pruning.cpp
+PlanPtr prune_columns(const PlanPtr& plan);
+PlanPtr collapse_projects(const PlanPtr& plan);
+
+// joins.cpp
+PlanPtr reorder_joins(const PlanPtr& plan, DecisionLog& log);
+PlanPtr eliminate_outer_joins(const PlanPtr& plan, bool ansi, DecisionLog& log);
+PlanPtr push_semi_joins(const PlanPtr& plan, const Conf& conf);
+
+// operators.cpp
+PlanPtr simplify_operators(const PlanPtr& plan);
+PlanPtr push_limits(const PlanPtr& plan);
+PlanPtr eliminate_sorts(const PlanPtr& plan, bool order_matters);
+
+// decorrelate.cpp. Afterwards no subquery's plan reads an outer column. The conditions that did are the expression's
+// arguments; in an in_subquery they follow the values looked for, whose number is the expression's `value`.
+ExprPtr decorrelate(const ExprPtr& subquery, const Plan& holder, FreshColumns& fresh, bool ansi);
+// What an aggregate function gives for no rows.
+ExprPtr result_of_no_rows(const Expr& function);
+
+// subqueries.cpp
+PlanPtr join_scalar_subqueries(const PlanPtr& plan, DecisionLog& log);
+PlanPtr join_predicate_subqueries(const PlanPtr& plan, FreshColumns& fresh, DecisionLog& log);
+
+// distinct.cpp
+PlanPtr expand_distincts(const PlanPtr& plan, FreshColumns& fresh, DecisionLog& log);
+
+// runtime_filters.cpp
+PlanPtr add_runtime_filters(const PlanPtr& plan, const Conf& conf, FreshColumns& fresh, DecisionLog& log);
+
+// scans.cpp
+PlanPtr move_filters_into_scans(const PlanPtr& plan);
+ColumnSet partition_columns(const Plan& scan);
+
+// Records a rewrite of `node`, or what stopped it.
+void note(DecisionLog& log, const Plan& node, std::string rule, std::string reason, bool fired = true);
+
+}  // namespace joinscope::rules

@@ -1,0 +1,219 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "model/conf/planner_keys.h"
+#include "model/core/text.h"
+#include "model/optimizer/rules.h"
+#include "model/planner/size_estimate.h"
+
+namespace joinscope::rules {
+namespace {
+
+// Spark: PredicateHelper.isLikelySelective.
+bool is_selective(const Expr& expr) {
+  constexpr std::array<std::string_view, 12> names{"=",  "<=>",  "<",     "<=",       ">",          ">=",
+                                                   "in", "like", "rlike", "contains", "startswith", "endswith"};
+  if (is_call(expr, "not")) return is_selective(*expr.args[0]);
+  if (is_call(expr, "and")) return is_selective(*expr.args[0]) || is_selective(*expr.args[1]);
+  if (is_call(expr, "or")) return is_selective(*expr.args[0]) && is_selective(*expr.args[1]);
+  return expr.kind == ExprKind::call && std::ranges::contains(names, expr.name);
+}
+
+bool has_selective_filter(const Plan& plan) {
+  return any_node(plan, [](const Plan& node) { return node.as<Filter>() && is_selective(*node.as<Filter>()->condition); });
+}
+
+bool is_repeatable(const Plan& plan) {
+  return !any_node(plan, [](const Plan& node) {
+    return std::ranges::any_of(expressions(node), [](const ExprPtr& expr) { return !is_deterministic(*expr); });
+  });
+}
+
+// Spark: isSimpleExpression. LikeSimplification has by then turned a pattern with % only at its ends into a plain test.
+bool is_cheap(const Expr& expr) {
+  return !any_part(expr, [](const Expr& part) {
+    if (is_call(part, "like") && std::holds_alternative<std::string>(part.args[1]->value.held)) {
+      const std::string& pattern = part.args[1]->value.text();
+      return pattern.contains('_') || pattern.find('%', 1) < pattern.size() - 1;
+    }
+    return part.kind == ExprKind::opaque ||
+           (part.kind == ExprKind::call && (part.name.contains("like") || part.name.starts_with("regexp_")));
+  });
+}
+
+// A key in terms of the scan that it comes from.
+struct Lineage {
+  PlanPtr scan;
+  ExprPtr key;
+};
+
+// Spark: findExpressionAndTrackLineageDown.
+std::optional<Lineage> trace_to_scan(const PlanPtr& plan, ExprPtr key) {
+  if (plan->as<Scan>()) return Lineage{plan, key};
+  if (plan->as<Opaque>()) return std::nullopt;
+  if (const auto* project = plan->as<Project>()) key = substitute(key, definitions(project->columns));
+  if (const auto* aggregate = plan->as<Aggregate>()) key = substitute(key, definitions(aggregate->keys));
+  if (plan->as<Union>()) key = substitute(key, by_position(plan->output, plan->input()->output));
+  for (const PlanPtr& input : plan->inputs) {
+    const ColumnSet columns(input->output);
+    if (columns.touches(*key) && columns.covers(*key)) return trace_to_scan(input, key);
+  }
+  return std::nullopt;
+}
+
+// One equality of a join, seen from the side that might be filtered.
+struct FilterSite {
+  const Plan& join;
+  Side side;
+  ExprPtr key;
+  ExprPtr source_key;
+
+  const PlanPtr& target() const { return join.input(side); }
+  const PlanPtr& source() const { return join.input(other(side)); }
+};
+
+class RuntimeFilters {
+ public:
+  RuntimeFilters(const Conf& conf, FreshColumns& fresh, DecisionLog& log)
+      : conf_(conf), fresh_(fresh), log_(log), sizes_(conf) {}
+
+  PlanPtr apply(const PlanPtr& node) {
+    const auto* join = node->as<Join>();
+    if (!join || join->type == JoinType::existence || join->type == JoinType::left_anti) return node;
+    const EquiKeys keys = equi_keys(*node);
+    std::vector<PlanPtr> inputs = node->inputs;
+    for (std::size_t i = 0; i < keys.left.size(); ++i) {
+      for (const auto make : {&RuntimeFilters::pruning_filter, &RuntimeFilters::bloom_filter}) {
+        const auto filters = [&](const FilterSite& site) {
+          const Exprs filter{keeps_unmatched(join->type, site.side) ? nullptr : (this->*make)(site)};
+          PlanPtr& input = inputs[std::to_underlying(site.side)];
+          if (filter[0]) input = filtered(input, filter);
+          return filter[0] != nullptr;
+        };
+        if (filters({*node, Side::left, keys.left[i], keys.right[i]}) ||
+            filters({*node, Side::right, keys.right[i], keys.left[i]})) {
+          break;
+        }
+      }
+    }
+    return with_inputs(node, std::move(inputs));
+  }
+
+ private:
+  static Expr membership(std::string_view name, const ExprPtr& key, PlanPtr values) {
+    return {.kind = ExprKind::in_subquery, .type = {TypeKind::boolean}, .name = std::string(name), .args = {key},
+            .subquery = std::move(values)};
+  }
+
+  NamedExpr key_column(const ExprPtr& key) { return {fresh_.make(to_string(*key), key->type), key}; }
+
+  double leaf_bytes(const PlanPtr& plan, bool largest) {
+    if (plan->as<Scan>()) return sizes_.table_bytes(*plan);
+    if (plan->inputs.empty()) return sizes_.of(plan).bytes;
+    double bytes = 0;
+    for (const PlanPtr& input : plan->inputs) {
+      bytes = largest ? std::max(bytes, leaf_bytes(input, true)) : bytes + leaf_bytes(input, false);
+    }
+    return bytes;
+  }
+
+  // Spark: PartitionPruning. Until it is planned, the filter's `value` is the join's id, and `distinct` says whether
+  // it is worth a subquery of its own where no broadcast can be reused.
+  ExprPtr pruning_filter(const FilterSite& site) {
+    const auto lineage = conf_[keys::dynamic_pruning] ? trace_to_scan(site.target(), site.key) : std::nullopt;
+    if (!lineage || !partition_columns(*lineage->scan).covers(*lineage->key)) return nullptr;
+    if (!has_selective_filter(*site.source()) || !is_repeatable(*site.source())) {
+      note(log_, site.join, "PartitionPruning",
+           fmt::format("No partition of {} is skipped by {}: the other side has no selective filter.",
+                       source_label(*lineage->scan), to_string(*site.key)),
+           false);
+      return nullptr;
+    }
+    const bool pays =
+        conf_[keys::dynamic_pruning_ratio] * sizes_.table_bytes(*lineage->scan) > leaf_bytes(site.source(), false);
+    if (!pays && !conf_[keys::exchange_reuse]) return nullptr;
+    Expr filter =
+        membership(dynamic_pruning_name, site.key, make_plan(Aggregate{{key_column(site.source_key)}}, {site.source()}));
+    filter.value = {std::int64_t{std::to_underlying(site.join.id)}};
+    filter.distinct = pays && !conf_[keys::dynamic_pruning_reuse_only];
+    return std::make_shared<const Expr>(std::move(filter));
+  }
+
+  // Spark: extractSelectiveFilterOverScan. The filtered scan that `key` comes from, through other joins too.
+  std::optional<Lineage> bloom_source(const PlanPtr& top, const ExprPtr& top_key) const {
+    bool selective = false;
+    PlanPtr node = top;
+    ExprPtr key = top_key;
+    for (; node->as<Project>() || node->as<Filter>(); node = node->input()) {
+      if (const auto* project = node->as<Project>()) key = substitute(key, definitions(project->columns));
+      if (const auto* filter = node->as<Filter>()) {
+        if (!is_cheap(*filter->condition)) return std::nullopt;
+        selective |= is_selective(*filter->condition);
+      }
+    }
+    if (node->inputs.empty()) return selective && is_repeatable(*top) ? std::optional(Lineage{top, top_key}) : std::nullopt;
+    const auto* join = node->as<Join>();
+    if (!join || conf_.version() < SparkVersion{3, 5}) return std::nullopt;
+    for (const Side side : both_sides) {
+      // Padding can turn a null into a key that the side itself never held.
+      if (keeps_unmatched(join->type, other(side)) && !is_column(*key)) continue;
+      if (ColumnSet(node->input(side)->output).covers(*key)) return bloom_source(node->input(side), key);
+    }
+    return std::nullopt;
+  }
+
+  bool probably_shuffles(const Plan& node) {
+    const auto* join = node.as<Join>();
+    if (!join) return node.as<Aggregate>() || node.as<Window>();
+    const auto threshold = static_cast<double>(conf_[keys::broadcast_threshold]);
+    return !std::ranges::contains(join->hints, JoinHint::broadcast) &&
+           std::ranges::all_of(node.inputs, [&](const PlanPtr& input) { return sizes_.of(input).bytes > threshold; });
+  }
+
+  // Spark: InjectRuntimeFilter.
+  ExprPtr bloom_filter(const FilterSite& site) {
+    constexpr int most_filters = 10;
+    if (!conf_[keys::bloom_filter] || bloom_filters_ == most_filters) return nullptr;
+    const auto source = bloom_source(site.source(), site.source_key);
+    if (!source || !is_cheap(*site.key) || !is_cheap(*site.source_key) || !trace_to_scan(site.target(), site.key)) {
+      return nullptr;
+    }
+    const double scanned = leaf_bytes(site.target(), true);
+    if (scanned < static_cast<double>(conf_[keys::bloom_application_threshold])) return nullptr;
+    if (!probably_shuffles(site.join) && !any_node(*site.target(), [&](const Plan& n) { return probably_shuffles(n); })) {
+      return nullptr;
+    }
+    const double built_from = sizes_.of(source->scan).bytes;
+    const auto most = static_cast<double>(conf_[keys::bloom_creation_threshold]);
+    const bool fits = built_from <= most;
+    note(log_, site.join, "InjectRuntimeFilter",
+         fmt::format("{} bloom filter of {} thins {} before its shuffle: the filtered side's estimate, {}, is {} {}.",
+                     fits ? "A" : "No", to_string(*site.source_key), source_label(*site.target()), bytes_text(built_from),
+                     fits ? "within" : "over", bytes_text(most)),
+         fits);
+    if (!fits) return nullptr;
+    ++bloom_filters_;
+    const PlanPtr values = prune_columns(make_plan(Project{{key_column(source->key)}}, {source->scan}));
+    const PlanPtr gathered = make_plan(Exchange{.scheme = PartitionScheme::single, .partitions = 1}, {values});
+    return std::make_shared<const Expr>(membership(bloom_filter_name, site.key, gathered));
+  }
+
+  const Conf& conf_;
+  FreshColumns& fresh_;
+  DecisionLog& log_;
+  SizeEstimator sizes_;
+  int bloom_filters_ = 0;
+};
+
+}  // namespace
+
+PlanPtr add_runtime_filters(const PlanPtr& plan, const Conf& conf, FreshColumns& fresh, DecisionLog& log) {
+  RuntimeFilters filters(conf, fresh, log);
+  const PlanPtr with_filters = transform_up(plan, [&](const PlanPtr& node) { return filters.apply(node); });
+  return with_filters == plan ? plan : push_filters(with_filters);
+}
+
+}  // namespace joinscope::rules
