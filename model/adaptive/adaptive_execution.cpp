@@ -37,7 +37,8 @@ struct StageRecord {
 
 ShuffleShape shape_of(const StageOutput& output) {
   const auto filled = std::ranges::count_if(output.partitions, [](ReportedBytes size) { return size.count > 0; });
-  return {static_cast<double>(filled) / static_cast<double>(output.partitions.size()), std::ranges::max(output.partitions).real()};
+  return {static_cast<double>(filled) / static_cast<double>(output.partitions.size()),
+          std::ranges::max(output.partitions).real()};
 }
 
 const Plan* find_join(const Plan& plan, NodeId id) {
@@ -170,11 +171,12 @@ class AdaptiveExecution::State {
     stage_by_print_.emplace(std::move(print), id);
     if (!std::ranges::contains(at(id).readers, &query)) at(id).readers.push_back(&query);
     if (reused) {
-      log_.push_back({.topic = DecisionTopic::exchange,
-                      .rule = "ReuseExchange",
-                      .subject = fmt::format("{} of {}", operator_name(*exchange), source_label(*exchange)),
-                      .reason = fmt::format("Stage {} has the same columns, filters and keys, so its output is read again.",
-                                            std::to_underlying(id))});
+      log_.push_back(
+          {.topic = DecisionTopic::exchange,
+           .rule = "ReuseExchange",
+           .subject = fmt::format("{} of {}", operator_name(*exchange), source_label(*exchange)),
+           .reason = fmt::format("Stage {} has the same columns, filters and keys, so its output is read again.",
+                                 std::to_underlying(id))});
     }
     return read_of(id, exchange->output, reused);
   }
@@ -204,7 +206,8 @@ class AdaptiveExecution::State {
     if (const auto* coalesce = plan.as<Coalesce>(); coalesce && coalesce->partitions == 1) return true;
     if (const auto* join = plan.as<Join>()) {
       if (join->strategy == JoinStrategy::broadcast_hash || join->strategy == JoinStrategy::broadcast_nested_loop) {
-        const bool adds_pass = keeps_unmatched(join->type, *join->build) || (tests_existence(join->type) && join->build == Side::left);
+        const bool adds_pass =
+            keeps_unmatched(join->type, *join->build) || (tests_existence(join->type) && join->build == Side::left);
         return !adds_pass && is_one_task(*plan.input(other(*join->build)));
       }
       return is_one_task(*plan.input(Side::left)) && is_one_task(*plan.input(Side::right));
@@ -249,12 +252,15 @@ class AdaptiveExecution::State {
 
   void explain_pruning(const Plan& scan, const Expr& filter, bool prunes) {
     const std::string key = to_string(*filter.args[0]);
-    log_.push_back({.rule = "PartitionPruning",
-                    .subject = source_label(scan),
-                    .node = static_cast<int>(filter.value.integer()),
-                    .fired = prunes,
-                    .reason = prunes ? fmt::format("Only partitions whose {} the other side of the join has are read.", key)
-: fmt::format("No partition is skipped by {}, since the join does not broadcast its filtered side.", key)});
+    log_.push_back(
+        {.rule = "PartitionPruning",
+         .subject = source_label(scan),
+         .node = static_cast<int>(filter.value.integer()),
+         .fired = prunes,
+         .reason =
+             prunes ? fmt::format("Only partitions whose {} the other side of the join has are read.", key)
+                    : fmt::format("No partition is skipped by {}, since the join does not broadcast its filtered side.",
+                                  key)});
   }
 
   void launch_if_ready(StageRecord& record) {
@@ -274,7 +280,8 @@ class AdaptiveExecution::State {
         ready &= resolved != nullptr;
         if (!resolved) return expr;
         if (resolved->subquery) parents.push_back(resolved->subquery->as<StageRead>()->stage);
-        if (prunes) once_launched.emplace_back([=, this] { explain_pruning(*node, *expr, resolved->subquery != nullptr); });
+        if (prunes)
+          once_launched.emplace_back([=, this] { explain_pruning(*node, *expr, resolved->subquery != nullptr); });
         return resolved;
       }));
     });

@@ -33,7 +33,8 @@ std::string coalescing_obstacle(const Plan& top, ReadGroup& group, const ReadCon
     if (!read || !context.shuffle_behind(node)) return;
     const Exchange& exchange = exchange_behind(node);
     group.reads.push_back(&node);
-    if (exchange.origin == ShuffleOrigin::repartition_by_number) obstacle = "the query asks for an exact number of them";
+    if (exchange.origin == ShuffleOrigin::repartition_by_number)
+      obstacle = "the query asks for an exact number of them";
     if (context.shuffle_behind(node)->partitions.size() != context.shuffle_behind(*group.reads[0])->partitions.size()) {
       obstacle = "the shuffles that the same tasks read differ in their numbers of partitions";
     }
@@ -41,9 +42,11 @@ std::string coalescing_obstacle(const Plan& top, ReadGroup& group, const ReadCon
   return obstacle;
 }
 
-void collect_read_groups(const Plan& node, bool multiplies_rows, std::vector<ReadGroup>& groups, const ReadContext& context) {
+void collect_read_groups(const Plan& node, bool multiplies_rows, std::vector<ReadGroup>& groups,
+                         const ReadContext& context) {
   const auto* join = node.as<Join>();
-  const bool loops = join && (join->strategy == JoinStrategy::cartesian || join->strategy == JoinStrategy::broadcast_nested_loop);
+  const bool loops =
+      join && (join->strategy == JoinStrategy::cartesian || join->strategy == JoinStrategy::broadcast_nested_loop);
   const bool broadcasts = loops || (join && join->strategy == JoinStrategy::broadcast_hash);
   if (node.inputs.size() == 1 || node.as<Union>() || (broadcasts && context.conf.version() >= SparkVersion{3, 5})) {
     for (const PlanPtr& input : node.inputs) collect_read_groups(*input, multiplies_rows || loops, groups, context);
@@ -57,8 +60,8 @@ void collect_read_groups(const Plan& node, bool multiplies_rows, std::vector<Rea
                           fmt::format("Partitions are not merged, since {}.", obstacle));
   }
   group.multiplies_rows = multiplies_rows || any_node(node, [](const Plan& below) {
-    return below.as<Join>() && below.as<Join>()->left_keys.empty();
-  });
+                            return below.as<Join>() && below.as<Join>()->left_keys.empty();
+                          });
   for (const Plan* read : group.reads) {
     const std::vector<ReportedBytes>& partitions = context.shuffle_behind(*read)->partitions;
     group.sizes.resize(partitions.size());
@@ -103,7 +106,8 @@ std::vector<std::pair<int, int>> merged_runs(const std::vector<double>& sizes, i
 }
 
 // The slices of each read of the group. Skew splits stay, and the partitions between them are merged.
-std::vector<std::vector<ShuffleSlice>> merged_slices(const ReadGroup& group, MergeTarget target, const ReadContext& context) {
+std::vector<std::vector<ShuffleSlice>> merged_slices(const ReadGroup& group, MergeTarget target,
+                                                     const ReadContext& context) {
   std::vector<std::vector<ShuffleSlice>> merged(group.reads.size());
   const auto add_run = [&](int first, int end) {
     for (std::size_t r = 0; r < merged.size(); ++r) {
@@ -129,8 +133,9 @@ std::vector<std::vector<ShuffleSlice>> merged_slices(const ReadGroup& group, Mer
 
 MergeTarget merge_target(const ReadGroup& group, double share, const Conf& conf) {
   const auto least = static_cast<double>(conf[keys::min_partition_size]);
-  const auto all_tasks = static_cast<double>(
-      conf.find(keys::min_partitions).value_or(conf[keys::parallelism_first] ? cluster_of(conf).default_parallelism : 1));
+  const auto all_tasks =
+      static_cast<double>(conf.find(keys::min_partitions)
+                              .value_or(conf[keys::parallelism_first] ? cluster_of(conf).default_parallelism : 1));
   const double tasks = std::max(1.0, std::round(all_tasks * share));
   const bool stays_small = group.multiplies_rows && conf.version() >= SparkVersion{4, 0};
   const double advised = stays_small ? least : static_cast<double>(conf[keys::advisory_partition_size]);

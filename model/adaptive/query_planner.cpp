@@ -105,7 +105,8 @@ std::pair<int, int> QueryPlanner::cost(const Plan& physical) const {
 void QueryPlanner::replan() {
   Planning planning = start_planning();
   const PlanPtr lowered = without_needless_work(lowered_);
-  const PlanPtr physical = with_skew_splits(ensure_requirements(select_joins(lowered, planning), of_root_, planning), planning);
+  const PlanPtr physical =
+      with_skew_splits(ensure_requirements(select_joins(lowered, planning), of_root_, planning), planning);
   const bool adopted = cost(*physical) <= cost(*physical_);
   record_new(planning.choices, true, adopted);
   if (!adopted) return;
@@ -113,8 +114,9 @@ void QueryPlanner::replan() {
     const std::set<NodeId> remaining = join_ids(*lowered);
     for_each_node(*lowered_, [&](const Plan& node) {
       if (!node.as<Join>() || remaining.contains(node.id)) return;
-      context_.record(DecisionTopic::replan, "AQEPropagateEmptyRelation", node, true,
-                      "The join is removed: a finished stage already settles its result, by having no rows or a null for NOT IN.");
+      context_.record(
+          DecisionTopic::replan, "AQEPropagateEmptyRelation", node, true,
+          "The join is removed: a finished stage already settles its result, by having no rows or a null for NOT IN.");
     });
   }
   lowered_ = lowered;

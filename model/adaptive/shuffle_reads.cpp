@@ -61,16 +61,19 @@ PlanPtr read_locally(const PlanPtr& node, const ReadContext& context) {
   const Exchange& exchange = exchange_behind(*node);
   StageRead read = *node->as<StageRead>();
   const bool any_grouping = exchange.origin == ShuffleOrigin::rebalance && exchange.keys.empty() && read.slices.empty();
-  if (exchange.scheme == PartitionScheme::single || (exchange.origin != ShuffleOrigin::ensure_requirements && !any_grouping)) {
+  if (exchange.scheme == PartitionScheme::single ||
+      (exchange.origin != ShuffleOrigin::ensure_requirements && !any_grouping)) {
     return node;
   }
   const int reducers = static_cast<int>(output->partitions.size());
-  read.slices = slices_by_mapper(output->maps, reducers, read.slices.empty() ? reducers : static_cast<int>(read.slices.size()));
+  read.slices =
+      slices_by_mapper(output->maps, reducers, read.slices.empty() ? reducers : static_cast<int>(read.slices.size()));
   read.local = true;
   read.coalesced = read.skew_split = false;
-  context.record(DecisionTopic::local_read, "OptimizeShuffleWithLocalRead", *node, true,
-                 fmt::format("Nothing needs the shuffle's partitioning any more, so {} read the output of its {} where it lies.",
-                             plural(static_cast<double>(read.slices.size()), "task"), plural(output->maps, "map")));
+  context.record(
+      DecisionTopic::local_read, "OptimizeShuffleWithLocalRead", *node, true,
+      fmt::format("Nothing needs the shuffle's partitioning any more, so {} read the output of its {} where it lies.",
+                  plural(static_cast<double>(read.slices.size()), "task"), plural(output->maps, "map")));
   return with_operator(*node, std::move(read));
 }
 
@@ -92,7 +95,8 @@ const StageOutput* ReadContext::shuffle_behind(const Plan& node) const {
   return output && output->maps > 0 && !output->partitions.empty() ? output : nullptr;
 }
 
-void ReadContext::record(DecisionTopic topic, std::string rule, const Plan& node, bool fired, std::string reason) const {
+void ReadContext::record(DecisionTopic topic, std::string rule, const Plan& node, bool fired,
+                         std::string reason) const {
   log.push_back({.topic = topic,
                  .rule = std::move(rule),
                  .subject = node.as<Join>() ? join_label(node) : "shuffle of " + source_label(node),
@@ -123,7 +127,8 @@ PlanPtr optimize_reads(const PlanPtr& stage, const Requirement& of_root, const R
     }
     for (Decision& undone : std::span(context.log).subspan(recorded)) {
       undone.fired = false;
-      undone.reason = fmt::format("The read stays as it is, since {} relies on its partitioning.", operator_name(*unmet));
+      undone.reason =
+          fmt::format("The read stays as it is, since {} relies on its partitioning.", operator_name(*unmet));
     }
   };
   attempt(keys::rebalance_skew, split_rebalanced);

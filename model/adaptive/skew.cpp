@@ -8,7 +8,7 @@
 
 #include "model/adaptive/shuffle_reads.h"
 #include "model/conf/adaptive_keys.h"
-#include "model/conf/keys.h"
+#include "model/conf/runtime_keys.h"
 #include "model/core/text.h"
 #include "model/plan/traverse.h"
 
@@ -44,7 +44,8 @@ struct SideSkew {
       total += size.real();
       ++count;
     }
-    target = std::max(static_cast<double>(conf[keys::advisory_partition_size]), std::floor(total / std::max(count, 1.0)));
+    target =
+        std::max(static_cast<double>(conf[keys::advisory_partition_size]), std::floor(total / std::max(count, 1.0)));
   }
 
   // By reducer, the partitions that are skewed and that have more than one run of map outputs.
@@ -52,7 +53,8 @@ struct SideSkew {
     std::map<int, std::vector<ShuffleSlice>> found;
     for (int reducer = 0; largest > threshold && reducer < std::ssize(output->partitions); ++reducer) {
       if (output->partitions[reducer].real() <= threshold) continue;
-      if (auto slices = split_partition(*output, reducer, target); slices.size() > 1) found[reducer] = std::move(slices);
+      if (auto slices = split_partition(*output, reducer, target); slices.size() > 1)
+        found[reducer] = std::move(slices);
     }
     return found;
   }
@@ -104,7 +106,8 @@ PlanPtr split_skewed_join(const PlanPtr& node, const ReadContext& context) {
 
   std::array<std::vector<ShuffleSlice>, 2> slices;
   for (int reducer = 0; reducer < std::ssize(outputs[0]->partitions); ++reducer) {
-    const std::array<ShuffleSlice, 2> whole{{{reducer, reducer + 1, 0, outputs[0]->maps}, {reducer, reducer + 1, 0, outputs[1]->maps}}};
+    const std::array<ShuffleSlice, 2> whole{
+        {{reducer, reducer + 1, 0, outputs[0]->maps}, {reducer, reducer + 1, 0, outputs[1]->maps}}};
     const auto parts = [&](std::size_t i) {
       const auto found = splits[i].find(reducer);
       return found == splits[i].end() ? std::span(&whole[i], 1) : std::span<const ShuffleSlice>(found->second);
@@ -117,8 +120,9 @@ PlanPtr split_skewed_join(const PlanPtr& node, const ReadContext& context) {
     }
   }
   join.skew_split = true;
-  return remake(*node, std::move(join),
-                {with_slices(node->inputs[0], std::move(slices[0])), with_slices(node->inputs[1], std::move(slices[1]))});
+  return remake(
+      *node, std::move(join),
+      {with_slices(node->inputs[0], std::move(slices[0])), with_slices(node->inputs[1], std::move(slices[1]))});
 }
 
 // The side whose largest partition matters most. Without a shuffle of its own, a side has none.
@@ -139,25 +143,28 @@ std::optional<std::pair<Side, SideSkew>> most_skewed_side(const Plan& join, cons
 std::string size_obstacle(const SideSkew& skew, const Conf& conf) {
   const auto least = static_cast<double>(conf[keys::skew_threshold]);
   if (skew.largest > skew.threshold) return {};
-  std::string text = skew.largest <= least ? fmt::format("that is not over the {} of {}", bytes_text(least), keys::skew_threshold.name)
-                                           : fmt::format("that is not over {} times the median", conf[keys::skew_factor]);
+  std::string text = skew.largest <= least
+                         ? fmt::format("that is not over the {} of {}", bytes_text(least), keys::skew_threshold.name)
+                         : fmt::format("that is not over {} times the median", conf[keys::skew_factor]);
   if (std::ssize(skew.output->partitions) > conf[keys::highly_compress_partitions]) {
-    text += fmt::format("; with over {} partitions, each map reports only the mean of its blocks under {}, which hides skew",
-                        count_text(static_cast<double>(conf[keys::highly_compress_partitions])),
-                        bytes_text(static_cast<double>(conf[keys::accurate_block_threshold])));
+    text += fmt::format(
+        "; with over {} partitions, each map reports only the mean of its blocks under {}, which hides skew",
+        count_text(static_cast<double>(conf[keys::highly_compress_partitions])),
+        bytes_text(static_cast<double>(conf[keys::accurate_block_threshold])));
   }
   return text;
 }
 
-std::string skew_obstacle(const Plan& join, const std::optional<std::pair<Side, SideSkew>>& worst, const std::string& blocker,
-                          const ReadContext& context) {
+std::string skew_obstacle(const Plan& join, const std::optional<std::pair<Side, SideSkew>>& worst,
+                          const std::string& blocker, const ReadContext& context) {
   for (const ConfKey<bool>* key : {&keys::adaptive_enabled, &keys::skew_join}) {
     if (!context.conf[*key]) return fmt::format("{} is off", key->name);
   }
   if (std::string obstacle = shape_obstacle(join, context); !obstacle.empty()) return obstacle;
   const auto& [side, skew] = *worst;
   const JoinType type = join.as<Join>()->type;
-  if (!may_split(type, side)) return fmt::format("a {} join cannot split its {} side", to_string(type), to_string(side));
+  if (!may_split(type, side))
+    return fmt::format("a {} join cannot split its {} side", to_string(type), to_string(side));
   if (std::string obstacle = size_obstacle(skew, context.conf); !obstacle.empty()) return obstacle;
   if (skew.splits().empty()) {
     return fmt::format("it cannot be cut into runs of whole map outputs near {}: it comes from {}, or mostly from one",
@@ -178,7 +185,8 @@ std::vector<ShuffleSlice> split_partition(const StageOutput& output, int reducer
   double open = 0;
   double closed = 0;
   const auto close = [&](int end) {
-    const bool merges = !slices.empty() && (open + closed < target * merged_share || std::min(open, closed) < target * small_share);
+    const bool merges =
+        !slices.empty() && (open + closed < target * merged_share || std::min(open, closed) < target * small_share);
     if (merges) {
       slices.back().end_map = end;
     } else {
@@ -206,18 +214,19 @@ void explain_skew(const Plan& stage, const std::string& blocker, const ReadConte
     if (!is_shuffled_join(node)) return;
     const auto worst = most_skewed_side(node, context);
     const bool split = node.as<Join>()->skew_split;
-    const std::string figures =
-        worst ? fmt::format("The {} side's largest partition reports {} against a median of {}", to_string(worst->first),
-                            bytes_text(worst->second.largest), bytes_text(worst->second.median))
-              : "The join has no shuffle of its own";
+    const std::string figures = worst ? fmt::format("The {} side's largest partition reports {} against a median of {}",
+                                                    to_string(worst->first), bytes_text(worst->second.largest),
+                                                    bytes_text(worst->second.median))
+                                      : "The join has no shuffle of its own";
     std::string verdict;
     if (split) {
       const auto splits = worst->second.splits();
       std::size_t pieces = 0;
       for (const auto& [reducer, slices] : splits) pieces += slices.size();
-      verdict = fmt::format("{} over {} split into {} of about {}", plural(static_cast<double>(splits.size()), "partition"),
-                            bytes_text(worst->second.threshold), plural(static_cast<double>(pieces), "piece"),
-                            bytes_text(worst->second.target));
+      verdict =
+          fmt::format("{} over {} split into {} of about {}", plural(static_cast<double>(splits.size()), "partition"),
+                      bytes_text(worst->second.threshold), plural(static_cast<double>(pieces), "piece"),
+                      bytes_text(worst->second.target));
     } else {
       verdict = "nothing is split, since " + skew_obstacle(node, worst, blocker, context);
     }

@@ -56,9 +56,8 @@ class Constraints {
       return unite(named.expr, column_ref(named.column));
     }
     for (const ExprPtr& fact : Exprs(facts_)) {
-      const ExprPtr aliased = rewrite(fact, [&](const ExprPtr& part) {
-        return same_expr(*part, *named.expr) ? column_ref(named.column) : part;
-      });
+      const ExprPtr aliased = rewrite(
+          fact, [&](const ExprPtr& part) { return same_expr(*part, *named.expr) ? column_ref(named.column) : part; });
       if (aliased != fact && !ColumnSet(*named.expr).empty()) add(aliased);
     }
   }

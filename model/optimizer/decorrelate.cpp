@@ -47,7 +47,8 @@ class Decorrelation {
   ExprPtr pull_scalar(const Expr& expr) {
     std::vector<PlanPtr> above;
     PlanPtr node = expr.subquery;
-    for (; (node->as<Project>() || node->as<Filter>()) && !reads_outer(*node); node = node->input()) above.push_back(node);
+    for (; (node->as<Project>() || node->as<Filter>()) && !reads_outer(*node); node = node->input())
+      above.push_back(node);
     const auto* aggregate = node->as<Aggregate>();
     if (!aggregate || !aggregate->keys.empty()) {
       const Pulled pulled = pull(expr.subquery, false);
@@ -97,7 +98,8 @@ class Decorrelation {
     if (!is_call(*condition, "=") && !is_call(*condition, "<=>")) return false;
     const auto is_inner_column = [&](const Expr& e) { return is_column(e) && !outer_.contains(e.column); };
     const Exprs& args = condition->args;
-    return (is_inner_column(*args[0]) && outer_.covers(*args[1])) || (is_inner_column(*args[1]) && outer_.covers(*args[0]));
+    return (is_inner_column(*args[0]) && outer_.covers(*args[1])) ||
+           (is_inner_column(*args[1]) && outer_.covers(*args[0]));
   }
 
   static std::vector<Column> inner_columns(const Pulled& pulled) {
@@ -217,7 +219,8 @@ class Decorrelation {
     const Expr function{.kind = ExprKind::window_function, .type = number.type, .nullable = false, .name = number.name};
     window.partition_by = key_exprs(passed_through(inner_columns(pulled)));
     window.calls.push_back({std::make_shared<const Expr>(function), number, {.by_rows = true, .to = 0}});
-    const ExprPtr place = call("-", {cast_to(column_ref(number), long_type), literal({limit.offset}, long_type)}, long_type, false);
+    const ExprPtr place =
+        call("-", {cast_to(column_ref(number), long_type), literal({limit.offset}, long_type)}, long_type, false);
     const Exprs kept{predicate(">", {place, literal({std::int64_t{0}}, long_type)}),
                      predicate("<=", {place, literal({limit.rows}, long_type)})};
     pulled.plan = projected(filtered(make_plan(std::move(window), {pulled.plan}), kept, node.id), pulled.plan->output);
@@ -226,7 +229,8 @@ class Decorrelation {
 
   static Substitution results_of_no_rows(const Aggregate& aggregate) {
     Substitution results;
-    for (const AggregateCall& each : aggregate.calls) results.emplace(each.result.id, result_of_no_rows(*each.function));
+    for (const AggregateCall& each : aggregate.calls)
+      results.emplace(each.result.id, result_of_no_rows(*each.function));
     return results;
   }
 
@@ -241,7 +245,8 @@ class Decorrelation {
       result.columns.push_back({each.result, call("coalesce", {column_ref(partial), result_of_no_rows(*each.function)},
                                                   partial.type, each.result.nullable)});
     }
-    const Join join{.type = JoinType::left_outer, .condition = substitute(conjunction(groups.conditions), domain.stand_ins)};
+    const Join join{.type = JoinType::left_outer,
+                    .condition = substitute(conjunction(groups.conditions), domain.stand_ins)};
     const PlanPtr joined = make_plan(join, {domain.values.plan, make_plan(std::move(found), {groups.plan})});
     return {make_plan(std::move(result), {joined}), std::move(domain.values.conditions)};
   }
@@ -266,7 +271,6 @@ class Decorrelation {
     Expr result = expr;
     result.type = pulled.plan->output[column].type;
     result.nullable = true;
-    result.name = pulled.plan->output[column].name;
     result.value = {column};
     result.args = pulled.conditions.empty() ? Exprs{boolean_literal(true)} : pulled.conditions;
     result.subquery = pulled.plan;

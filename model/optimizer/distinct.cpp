@@ -50,7 +50,10 @@ Aggregate with_plain_distincts(Aggregate aggregate) {
 class DistinctExpansion {
  public:
   DistinctExpansion(const Aggregate& aggregate, std::vector<Exprs> groups, FreshColumns& fresh)
-      : aggregate_(aggregate), groups_(std::move(groups)), fresh_(fresh), group_(fresh.make("gid", {TypeKind::int32}, false)) {}
+      : aggregate_(aggregate),
+        groups_(std::move(groups)),
+        fresh_(fresh),
+        group_(fresh.make("gid", {TypeKind::int32}, false)) {}
 
   PlanPtr build(const Plan& node) {
     for (const NamedExpr& key : aggregate_.keys) outer_.keys.push_back({key.column, column_ref(key.column)});
@@ -91,7 +94,8 @@ class DistinctExpansion {
   }
 
   void add_distinct(const AggregateCall& each) {
-    const auto group = std::ranges::find_if(groups_, [&](const Exprs& g) { return same_set(g, varying_arguments(each)); });
+    const auto group =
+        std::ranges::find_if(groups_, [&](const Exprs& g) { return same_set(g, varying_arguments(each)); });
     outer_.calls.push_back({over_slots(each, distinct_slots_), each.result, in_group(group - groups_.begin() + 1)});
     results_.push_back({each.result, column_ref(each.result)});
   }
@@ -153,7 +157,8 @@ PlanPtr expand_distincts(const PlanPtr& plan, FreshColumns& fresh, DecisionLog& 
       return with_operator(*node, aggregate);
     }
     note(log, *node, "RewriteDistinctAggregates",
-         fmt::format("Each row is repeated for each of {} sets of DISTINCT arguments before it is shuffled.", groups.size()));
+         fmt::format("Each row is repeated for each of {} sets of DISTINCT arguments before it is shuffled.",
+                     groups.size()));
     return DistinctExpansion(aggregate, std::move(groups), fresh).build(*node);
   });
 }

@@ -152,7 +152,8 @@ PlanPtr push_semi_join(const PlanPtr& node, const Conf& conf) {
     return defined.empty() && deeper == below ? node : with_inputs(left, {deeper});
   }
   if (left->as<Union>()) {
-    return map_inputs(left, [&](const PlanPtr& input) { return over(input, by_position(left->output, input->output)); });
+    return map_inputs(left,
+                      [&](const PlanPtr& input) { return over(input, by_position(left->output, input->output)); });
   }
   if (const auto* aggregate = left->as<Aggregate>(); aggregate && !aggregate->keys.empty()) {
     const bool broadcasts = join->hints[1] == JoinHint::broadcast ||

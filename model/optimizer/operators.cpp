@@ -142,7 +142,8 @@ PlanPtr push_limit_into(const PlanPtr& node, std::int64_t rows) {
   const PlanPtr& left = node->input(Side::left);
   const PlanPtr& right = node->input(Side::right);
   if (join->type == JoinType::full_outer || join->type == JoinType::existence) return node;
-  if (!join->condition) return with_inputs(node, {limited(left, rows), limited(right, tests_existence(join->type) ? 1 : rows)});
+  if (!join->condition)
+    return with_inputs(node, {limited(left, rows), limited(right, tests_existence(join->type) ? 1 : rows)});
   if (join->type == JoinType::left_outer) return with_inputs(node, {limited(left, rows), right});
   if (join->type == JoinType::right_outer) return with_inputs(node, {left, limited(right, rows)});
   return node;

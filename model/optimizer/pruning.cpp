@@ -80,9 +80,8 @@ PlanPtr prune(const PlanPtr& original, const ColumnSet& needed) {
   if (!node->as<Project>() && !node->as<Aggregate>() && !node->as<Expand>()) below.add(needed);
   // A Project under these two would only be merged or swapped with them again.
   const bool takes_spare_columns = node->as<Project>() || node->as<Filter>();
-  return map_inputs(node, [&](const PlanPtr& input) {
-    return takes_spare_columns ? prune(input, below) : narrowed(input, below);
-  });
+  return map_inputs(
+      node, [&](const PlanPtr& input) { return takes_spare_columns ? prune(input, below) : narrowed(input, below); });
 }
 
 // Spark: CollapseProject.canCollapseExpressions. Nothing costly or random is computed twice.

@@ -14,8 +14,8 @@ namespace {
 
 // Spark: PredicateHelper.isLikelySelective.
 bool is_selective(const Expr& expr) {
-  constexpr std::array<std::string_view, 12> names{"=",  "<=>",  "<",     "<=",       ">",          ">=",
-                                                   "in", "like", "rlike", "contains", "startswith", "endswith"};
+  constexpr std::array<std::string_view, 12> names{
+      "=", "<=>", "<", "<=", ">", ">=", "in", "like", "rlike", "contains", "startswith", "endswith"};
   if (is_call(expr, "not")) return is_selective(*expr.args[0]);
   if (is_call(expr, "and")) return is_selective(*expr.args[0]) || is_selective(*expr.args[1]);
   if (is_call(expr, "or")) return is_selective(*expr.args[0]) && is_selective(*expr.args[1]);
@@ -23,7 +23,8 @@ bool is_selective(const Expr& expr) {
 }
 
 bool has_selective_filter(const Plan& plan) {
-  return any_node(plan, [](const Plan& node) { return node.as<Filter>() && is_selective(*node.as<Filter>()->condition); });
+  return any_node(plan,
+                  [](const Plan& node) { return node.as<Filter>() && is_selective(*node.as<Filter>()->condition); });
 }
 
 bool is_repeatable(const Plan& plan) {
@@ -104,7 +105,10 @@ class RuntimeFilters {
 
  private:
   static Expr membership(std::string_view name, const ExprPtr& key, PlanPtr values) {
-    return {.kind = ExprKind::in_subquery, .type = {TypeKind::boolean}, .name = std::string(name), .args = {key},
+    return {.kind = ExprKind::in_subquery,
+            .type = {TypeKind::boolean},
+            .name = std::string(name),
+            .args = {key},
             .subquery = std::move(values)};
   }
 
@@ -135,8 +139,8 @@ class RuntimeFilters {
     const bool pays =
         conf_[keys::dynamic_pruning_ratio] * sizes_.table_bytes(*lineage->scan) > leaf_bytes(site.source(), false);
     if (!pays && !conf_[keys::exchange_reuse]) return nullptr;
-    Expr filter =
-        membership(dynamic_pruning_name, site.key, make_plan(Aggregate{{key_column(site.source_key)}}, {site.source()}));
+    Expr filter = membership(dynamic_pruning_name, site.key,
+                             make_plan(Aggregate{{key_column(site.source_key)}}, {site.source()}));
     filter.value = {std::int64_t{std::to_underlying(site.join.id)}};
     filter.distinct = pays && !conf_[keys::dynamic_pruning_reuse_only];
     return std::make_shared<const Expr>(std::move(filter));
@@ -154,7 +158,8 @@ class RuntimeFilters {
         selective |= is_selective(*filter->condition);
       }
     }
-    if (node->inputs.empty()) return selective && is_repeatable(*top) ? std::optional(Lineage{top, top_key}) : std::nullopt;
+    if (node->inputs.empty())
+      return selective && is_repeatable(*top) ? std::optional(Lineage{top, top_key}) : std::nullopt;
     const auto* join = node->as<Join>();
     if (!join || conf_.version() < SparkVersion{3, 5}) return std::nullopt;
     for (const Side side : both_sides) {
@@ -183,7 +188,8 @@ class RuntimeFilters {
     }
     const double scanned = leaf_bytes(site.target(), true);
     if (scanned < static_cast<double>(conf_[keys::bloom_application_threshold])) return nullptr;
-    if (!probably_shuffles(site.join) && !any_node(*site.target(), [&](const Plan& n) { return probably_shuffles(n); })) {
+    if (!probably_shuffles(site.join) &&
+        !any_node(*site.target(), [&](const Plan& n) { return probably_shuffles(n); })) {
       return nullptr;
     }
     const double built_from = sizes_.of(source->scan).bytes;
@@ -191,8 +197,8 @@ class RuntimeFilters {
     const bool fits = built_from <= most;
     note(log_, site.join, "InjectRuntimeFilter",
          fmt::format("{} bloom filter of {} thins {} before its shuffle: the filtered side's estimate, {}, is {} {}.",
-                     fits ? "A" : "No", to_string(*site.source_key), source_label(*site.target()), bytes_text(built_from),
-                     fits ? "within" : "over", bytes_text(most)),
+                     fits ? "A" : "No", to_string(*site.source_key), source_label(*site.target()),
+                     bytes_text(built_from), fits ? "within" : "over", bytes_text(most)),
          fits);
     if (!fits) return nullptr;
     ++bloom_filters_;

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "model/core/diagnostic.h"
@@ -25,6 +26,13 @@ PlanPtr& input_for(const Expr& subquery, std::vector<PlanPtr>& inputs) {
     if (ColumnSet(input->output).covers(subquery)) return input;
   }
   raise("a subquery in a join condition reads columns of both sides of the join", "move it to the WHERE clause");
+}
+
+// A join hint written inside a subquery arrives as the expression's name.
+std::array<JoinHint, 2> hints_of(const Expr& subquery) {
+  constexpr std::array<std::string_view, 5> names{"", "broadcast", "merge", "shuffle_hash", "shuffle_replicate_nl"};
+  const auto* found = std::ranges::find(names, subquery.name);
+  return {JoinHint::none, found == names.end() ? JoinHint::none : static_cast<JoinHint>(found - names.begin())};
 }
 
 // NOT IN must also reject a row where the comparison is unknown.
@@ -63,7 +71,8 @@ class PredicateRewrite {
       std::vector<PlanPtr> inputs{plan};
       if (is_predicate_subquery(tested)) {
         const ExprPtr match = with_flags(match_condition(tested, negated), inputs);
-        plan = joined({.type = negated ? JoinType::left_anti : JoinType::left_semi, .condition = match}, inputs[0], tested);
+        plan = joined({.type = negated ? JoinType::left_anti : JoinType::left_semi, .condition = match}, inputs[0],
+                      tested);
       } else {
         const Exprs flagged{with_flags(condition, inputs)};
         plan = filtered(inputs[0], flagged);
@@ -82,12 +91,14 @@ class PredicateRewrite {
     if (!is_predicate_subquery(part)) return std::make_shared<const Expr>(std::move(part));
     const Column flag = fresh_.make("exists", {TypeKind::boolean}, false);
     PlanPtr& input = input_for(part, inputs);
-    input = joined({.type = JoinType::existence, .condition = match_condition(part, not_in), .exists = flag}, input, part);
+    input =
+        joined({.type = JoinType::existence, .condition = match_condition(part, not_in), .exists = flag}, input, part);
     return not_in ? predicate("not", {column_ref(flag)}) : column_ref(flag);
   }
 
   PlanPtr joined(Join join, const PlanPtr& input, const Expr& subquery) {
     const JoinType type = join.type;
+    join.hints = hints_of(subquery);
     const PlanPtr plan = make_plan(std::move(join), {input, subquery.subquery});
     const bool is_in = subquery.kind == ExprKind::in_subquery;
     note(log_, *plan, "RewritePredicateSubquery",
@@ -115,7 +126,9 @@ PlanPtr join_scalar_subqueries(const PlanPtr& plan, DecisionLog& log) {
       if (!std::ranges::contains(joined, expr->subquery)) {
         joined.push_back(expr->subquery);
         PlanPtr& input = input_for(*expr, inputs);
-        input = make_plan(Join{.type = JoinType::left_outer, .condition = conjunction(expr->args)}, {input, expr->subquery});
+        input = make_plan(
+            Join{.type = JoinType::left_outer, .condition = conjunction(expr->args), .hints = hints_of(*expr)},
+            {input, expr->subquery});
         note(log, *input, "RewriteCorrelatedScalarSubquery",
              "The correlated subquery is computed once for each key and joined to the outer rows.");
       }

@@ -144,7 +144,8 @@ PlanPtr projected(const PlanPtr& input, std::span<const Column> columns) {
 PlanPtr renamed(const PlanPtr& input, std::span<const Column> columns, NodeId id) {
   if (same_columns(input->output, columns)) return input;
   Project project;
-  for (std::size_t i = 0; i < columns.size(); ++i) project.columns.push_back({columns[i], column_ref(input->output[i])});
+  for (std::size_t i = 0; i < columns.size(); ++i)
+    project.columns.push_back({columns[i], column_ref(input->output[i])});
   return make_plan(std::move(project), {input}, id);
 }
 

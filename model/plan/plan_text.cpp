@@ -164,9 +164,10 @@ std::string operator_name(const Plan& plan) {
                    return aggregate.algorithm ? aggregates[std::to_underlying(*aggregate.algorithm)] : "Aggregate";
                  },
                  [](const Sort&) -> Name { return "Sort"; },
-                 [](const Limit& limit) -> Name { 
-if (!limit.order.empty()) return "TakeOrderedAndProject";
-return limit.per_partition ? "LocalLimit" : "GlobalLimit"; },
+                 [](const Limit& limit) -> Name {
+                   if (!limit.order.empty()) return "TakeOrderedAndProject";
+                   return limit.per_partition ? "LocalLimit" : "GlobalLimit";
+                 },
                  [](const Union&) -> Name { return "Union"; }, [](const Window&) -> Name { return "Window"; },
                  [](const Generate&) -> Name { return "Generate"; }, [](const Expand&) -> Name { return "Expand"; },
                  [](const Coalesce&) -> Name { return "Coalesce"; }, [](const Exchange&) -> Name { return "Exchange"; },

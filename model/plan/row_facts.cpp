@@ -48,7 +48,8 @@ std::optional<double> join_max_rows(const Plan& plan, JoinType type, const Stage
   if (!left || tests_existence(type)) return left;
   const auto right = max_rows(*plan.input(Side::right), stage_rows);
   if (!right) return std::nullopt;
-  const double unmatched = (keeps_unmatched(type, Side::left) ? *left : 0) + (keeps_unmatched(type, Side::right) ? *right : 0);
+  const double unmatched =
+      (keeps_unmatched(type, Side::left) ? *left : 0) + (keeps_unmatched(type, Side::right) ? *right : 0);
   return std::max(*left * *right, unmatched);
 }
 
@@ -126,8 +127,9 @@ const StageRead* stage_behind(const Plan& plan) {
 }
 
 bool ignores_duplicates(const Expr& aggregate_function) {
-  constexpr std::array<std::string_view, 13> names{"min",      "max",     "first", "last", "bit_and", "bit_or", "collect_set",
-                                                   "bool_and", "bool_or", "every", "any",  "some",    "any_value"};
+  constexpr std::array<std::string_view, 13> names{"min",    "max",         "first",    "last",    "bit_and",
+                                                   "bit_or", "collect_set", "bool_and", "bool_or", "every",
+                                                   "any",    "some",        "any_value"};
   return aggregate_function.distinct || std::ranges::contains(names, aggregate_function.name);
 }
 

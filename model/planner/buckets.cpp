@@ -76,10 +76,11 @@ PlanPtr with_table_buckets(const PlanPtr& scan, const Conf& conf) {
 const Plan* bucketed_source(const Plan& plan) {
   if (const auto* scan = plan.as<Scan>()) return scan->table->buckets ? &plan : nullptr;
   if (plan.as<Project>() || plan.as<Filter>() || plan.as<Sort>()) return bucketed_source(*plan.input());
-  if (const auto* aggregate = plan.as<Aggregate>(); aggregate && aggregate->map_side) return bucketed_source(*plan.input());
+  if (const auto* aggregate = plan.as<Aggregate>(); aggregate && aggregate->map_side)
+    return bucketed_source(*plan.input());
   const auto* join = plan.as<Join>();
-  const bool streams = join && (join->strategy == JoinStrategy::broadcast_hash ||
-                                join->strategy == JoinStrategy::broadcast_nested_loop);
+  const bool streams =
+      join && (join->strategy == JoinStrategy::broadcast_hash || join->strategy == JoinStrategy::broadcast_nested_loop);
   return streams ? bucketed_source(*plan.input(other(*join->build))) : nullptr;
 }
 
@@ -90,7 +91,8 @@ PlanPtr coalesce_buckets(const PlanPtr& join, const Conf& conf) {
     const Plan* scan = bucketed_source(*join->input(side));
     const Exprs by = scan ? bucket_keys(*scan) : Exprs{};
     const auto is_bucket_key = [&](const ExprPtr& key) { return contains_expr(by, *key); };
-    return by.size() == join_keys.size() && std::ranges::all_of(join_keys, is_bucket_key) ? scan->as<Scan>()->buckets : 0;
+    return by.size() == join_keys.size() && std::ranges::all_of(join_keys, is_bucket_key) ? scan->as<Scan>()->buckets
+                                                                                          : 0;
   };
   const int left = buckets_on_keys(Side::left, op.left_keys);
   const int right = buckets_on_keys(Side::right, op.right_keys);
@@ -102,7 +104,8 @@ PlanPtr coalesce_buckets(const PlanPtr& join, const Conf& conf) {
     return join;
   }
   const Plan* merged = bucketed_source(*join->input(finer));
-  return transform_up(join, [&](const PlanPtr& node) { return node.get() == merged ? read_as_buckets(*node, fewer) : node; });
+  return transform_up(join,
+                      [&](const PlanPtr& node) { return node.get() == merged ? read_as_buckets(*node, fewer) : node; });
 }
 
 PlanPtr drop_unused_buckets(const PlanPtr& plan) { return drop_buckets_below(plan, {}); }

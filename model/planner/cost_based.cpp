@@ -100,7 +100,8 @@ class Selectivity {
     const double near = below ? *column.min : *column.max;
     const double far = below ? *column.max : *column.min;
     if (bound == near && (!inclusive || near != far)) return inclusive ? 1 / std::max(column.distinct, 1.0) : 0;
-    const double share = near == far ? (below ? bound >= near : bound <= near) : std::clamp((bound - near) / (far - near), 0.0, 1.0);
+    const double share =
+        near == far ? (below ? bound >= near : bound <= near) : std::clamp((bound - near) / (far - near), 0.0, 1.0);
     if (share > 0 && share < 1) (below ? column.max : column.min) = bound;
     return share;
   }
@@ -168,7 +169,8 @@ std::optional<SizeEstimate> cost_based_estimate(const Plan& plan, SizeEstimator&
   const double rows = *input.rows;
   if (plan.as<Join>()) return analyzed_join(plan, input, inputs.of(plan.input(Side::right)));
   if (const auto* aggregate = plan.as<Aggregate>()) return analyzed_groups(plan, *aggregate, input);
-  if (const auto* project = plan.as<Project>()) return with_row_count(under_new_names(input, project->columns), rows, plan);
+  if (const auto* project = plan.as<Project>())
+    return with_row_count(under_new_names(input, project->columns), rows, plan);
   if (const auto* filter = plan.as<Filter>()) {
     const double share = Selectivity(input).of(*filter->condition, true).value_or(1);
     return with_row_count(std::move(input), rows * share, plan);

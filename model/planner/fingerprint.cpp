@@ -81,7 +81,8 @@ std::string operator_print(const Plan& plan, Positions& positions) {
           [&](const Aggregate& aggregate) {
             std::string text = fmt::format("{} {}", aggregate.keys.size(), aggregate.map_side);
             for (const AggregateCall& each : aggregate.calls) {
-              text += fmt::format(" {}{}{}", std::to_underlying(each.mode), each.filter ? "f" : "", position_list(each.buffer));
+              text += fmt::format(" {}{}{}", std::to_underlying(each.mode), each.filter ? "f" : "",
+                                  position_list(each.buffer));
             }
             return text;
           },
@@ -132,7 +133,8 @@ void append_print(const Plan& plan, std::string& text) {
   std::vector<std::string> exprs;
   for_each_expression(plan, [&](const ExprPtr& expr) { exprs.push_back(expr_print(expr, positions)); });
   if (plan.as<Scan>()) std::ranges::sort(exprs);
-  text += fmt::format("{}/{}<{};{}>{{", plan.op.index(), plan.output.size(), operator_print(plan, positions), fmt::join(exprs, ";"));
+  text += fmt::format("{}/{}<{};{}>{{", plan.op.index(), plan.output.size(), operator_print(plan, positions),
+                      fmt::join(exprs, ";"));
   for (const PlanPtr& input : plan.inputs) append_print(*input, text);
   text += '}';
 }

@@ -19,7 +19,8 @@ namespace {
 struct JoinSettings {
   explicit JoinSettings(const Conf& conf)
       : threshold(static_cast<double>(conf[keys::broadcast_threshold])),
-        run_time_threshold(static_cast<double>(conf.find(keys::adaptive_broadcast_threshold).value_or(conf[keys::broadcast_threshold]))),
+        run_time_threshold(static_cast<double>(
+            conf.find(keys::adaptive_broadcast_threshold).value_or(conf[keys::broadcast_threshold]))),
         hash_limit(threshold * shuffle_partition_count(conf)),
         hash_factor(static_cast<double>(conf[keys::shuffled_hash_factor])),
         local_map_limit(conf[keys::advisory_partition_size] <= conf[keys::local_map_threshold]
@@ -52,7 +53,15 @@ struct JoinInput {
   bool is_small() const { return bytes <= threshold; }
 };
 
-enum class Ground : std::uint8_t { already_broadcast, hint, not_in, small, small_partitions, much_smaller, last_resort };
+enum class Ground : std::uint8_t {
+  already_broadcast,
+  hint,
+  not_in,
+  small,
+  small_partitions,
+  much_smaller,
+  last_resort
+};
 
 struct Selection {
   JoinStrategy strategy;
@@ -96,8 +105,8 @@ class JoinSelector {
       const auto is_sparse = [&](const auto& shape) {
         return shape && shape->non_empty_share > 0 && shape->non_empty_share < settings.sparse_share;
       };
-      inputs_[i].demoted = can_broadcast(both_sides[i]) &&
-                           (is_sparse(shapes[i]) ? !one_sided : one_sided && is_sparse(shapes[1 - i]));
+      inputs_[i].demoted =
+          can_broadcast(both_sides[i]) && (is_sparse(shapes[i]) ? !one_sided : one_sided && is_sparse(shapes[1 - i]));
       inputs_[i].hashes_well = shapes[i]->largest <= settings.local_map_limit;
     }
   }
@@ -122,7 +131,8 @@ class JoinSelector {
             .rule = "JoinSelection",
             .subject = join_label(*node_),
             .node = std::to_underlying(node_->id),
-            .reason = fmt::format("{}: {}{}.", to_string(selection.strategy), grounds(selection), ignored_hints(selection))};
+            .reason =
+                fmt::format("{}: {}{}.", to_string(selection.strategy), grounds(selection), ignored_hints(selection))};
   }
 
  private:
@@ -150,7 +160,8 @@ class JoinSelector {
 
   Selection select_for_keys() const {
     using enum JoinStrategy;
-    const bool sortable = std::ranges::all_of(join().left_keys, [](const ExprPtr& key) { return is_orderable(key->type); });
+    const bool sortable =
+        std::ranges::all_of(join().left_keys, [](const ExprPtr& key) { return is_orderable(key->type); });
     if (auto side = side_where([&](Side s) { return can_broadcast(s) && at(s).hint == JoinHint::broadcast; })) {
       return {broadcast_hash, side, Ground::hint};
     }
@@ -201,8 +212,8 @@ class JoinSelector {
     }
     if (at(side).threshold < 0) return "automatic broadcasts are off";
     if (at(side).is_small()) {
-      return fmt::format("{} is small, but under {} of the partitions hold rows, so the shuffled join is kept", name(side),
-                         share_text(settings_.sparse_share));
+      return fmt::format("{} is small, but under {} of the partitions hold rows, so the shuffled join is kept",
+                         name(side), share_text(settings_.sparse_share));
     }
     return fmt::format("{}, at {}, is over the {} broadcast threshold", name(side), size_text(side),
                        bytes_text(at(side).threshold));
@@ -222,7 +233,8 @@ class JoinSelector {
       case Ground::hint:
         if (!selection.build) return "a hint asks for it";
         return fmt::format("a hint asks to build {}, whatever its size ({})", name(build), size_text(build));
-      case Ground::not_in: return fmt::format("NOT IN broadcasts {} whatever its size ({})", name(build), size_text(build));
+      case Ground::not_in:
+        return fmt::format("NOT IN broadcasts {} whatever its size ({})", name(build), size_text(build));
       case Ground::small:
         return fmt::format("{}{}, at {}, is within the {} broadcast threshold", no_keys, name(build), size_text(build),
                            bytes_text(at(build).threshold));
@@ -254,11 +266,13 @@ class JoinSelector {
       const bool impossible = hint == JoinHint::broadcast      ? !can_broadcast(side)
                               : hint == JoinHint::shuffle_hash ? !can_hash(side)
                                                                : hint != JoinHint::merge && !is_inner(join().type);
-      const std::string cause = join().left_keys.empty() && hint != JoinHint::replicate_nested_loop && hint != JoinHint::broadcast
-                                    ? "the join has no equality keys"
-                                : impossible ? fmt::format("a {} join does not allow it", to_string(join().type))
-                                             : "another hint or rule comes first";
-      text += fmt::format("; the {} hint on {} is ignored, since {}", names[std::to_underlying(hint)], name(side), cause);
+      const std::string cause =
+          join().left_keys.empty() && hint != JoinHint::replicate_nested_loop && hint != JoinHint::broadcast
+              ? "the join has no equality keys"
+          : impossible ? fmt::format("a {} join does not allow it", to_string(join().type))
+                       : "another hint or rule comes first";
+      text +=
+          fmt::format("; the {} hint on {} is ignored, since {}", names[std::to_underlying(hint)], name(side), cause);
     }
     return text;
   }
@@ -297,9 +311,10 @@ PlanPtr select_joins_below(const PlanPtr& node, const JoinSettings& settings, Pl
   std::vector inputs{below(node->input(Side::left)), below(node->input(Side::right))};
   const JoinSelector selector(node, settings, planning);
   const Selection selection = selector.select();
-  planning.choices.push_back({.node = node->id,
-                              .answer = 2 * std::to_underlying(selection.strategy) + (selection.build == Side::left ? 1 : 0),
-                              .describe = [selector, selection] { return selector.describe(selection); }});
+  planning.choices.push_back(
+      {.node = node->id,
+       .answer = 2 * std::to_underlying(selection.strategy) + (selection.build == Side::left ? 1 : 0),
+       .describe = [selector, selection] { return selector.describe(selection); }});
   return make_plan(physical_join(*node, selection), std::move(inputs), node->output, node->id);
 }
 
@@ -308,9 +323,8 @@ PlanPtr select_joins_below(const PlanPtr& node, const JoinSettings& settings, Pl
 PlanPtr select_joins(const PlanPtr& lowered, Planning& planning) {
   const PlanPtr selected = select_joins_below(lowered, JoinSettings(planning.conf), planning);
   if (!planning.conf[keys::coalesce_buckets]) return selected;
-  return transform_up(selected, [&](const PlanPtr& node) {
-    return node->as<Join>() ? coalesce_buckets(node, planning.conf) : node;
-  });
+  return transform_up(
+      selected, [&](const PlanPtr& node) { return node->as<Join>() ? coalesce_buckets(node, planning.conf) : node; });
 }
 
 }  // namespace joinscope

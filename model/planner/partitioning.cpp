@@ -27,7 +27,8 @@ Partitioning partitioning_of(const Exchange& exchange, const Substitution& names
   Spelling keys = exchange.keys;
   for (SortKey& key : keys) key.expr = substitute(key.expr, names);
   return {exchange.scheme == PartitionScheme::hash ? Partitioning::Kind::hash : Partitioning::Kind::range,
-          exchange.partitions, {std::move(keys)}};
+          exchange.partitions,
+          {std::move(keys)}};
 }
 
 Partitioning partitioning_of_read(const Plan& node, const StageRead& read) {
@@ -81,7 +82,8 @@ RowLayout through_projection(const RowLayout& input, const std::vector<NamedExpr
     const auto find_ways = [&](const ExprPtr& part) {
       ways.clear();
       for (const auto& [column, expr] : columns) {
-        if (same_expr(*expr, *part)) ways.push_back(is_column(*part) && part->column == column.id ? part : column_ref(column));
+        if (same_expr(*expr, *part))
+          ways.push_back(is_column(*part) && part->column == column.id ? part : column_ref(column));
       }
     };
     find_ways(key);
@@ -123,8 +125,9 @@ RowLayout layout_of_join(const Join& join, std::span<const RowLayout> inputs) {
     if (strategy == JoinStrategy::sort_merge) {
       layout.ordering.resize(std::min(layout.ordering.size(), join.left_keys.size()));
     } else {
-      layout.ordering = keeps_unmatched(join.type, *join.build) ? std::vector<OrderedBy>{}
-                                                                : inputs[std::to_underlying(other(*join.build))].ordering;
+      layout.ordering = keeps_unmatched(join.type, *join.build)
+                            ? std::vector<OrderedBy>{}
+                            : inputs[std::to_underlying(other(*join.build))].ordering;
     }
     return layout;
   }
@@ -153,7 +156,9 @@ Requirement clustered_by(const Exprs& keys) {
   return {keys.empty() ? Requirement::Kind::single : Requirement::Kind::clustered, ascending(keys)};
 }
 
-bool same_direction(const auto& a, const SortKey& b) { return a.ascending == b.ascending && a.nulls_first == b.nulls_first; }
+bool same_direction(const auto& a, const SortKey& b) {
+  return a.ascending == b.ascending && a.nulls_first == b.nulls_first;
+}
 
 const Plan* first_unmet(const Plan& node, RowLayout& layout) {
   std::vector<RowLayout> inputs(node.inputs.size());
@@ -183,13 +188,15 @@ RowLayout layout_of(const Plan& node, std::span<const RowLayout> inputs) {
     return {{Partitioning::Kind::hash, scan->buckets, {ascending(keys)}},
             ordering_by(scan->sorted_buckets ? ascending(keys) : Spelling{})};
   }
-  if (const auto* coalesce = node.as<Coalesce>()) return {coalesce->partitions == 1 ? single_partition() : Partitioning{}};
+  if (const auto* coalesce = node.as<Coalesce>())
+    return {coalesce->partitions == 1 ? single_partition() : Partitioning{}};
   if (inputs.size() != 1 || node.as<Expand>() || node.as<BroadcastExchange>()) return {};
   if (const auto* project = node.as<Project>()) return through_projection(inputs[0], project->columns);
   if (const auto* aggregate = node.as<Aggregate>()) {
     const bool sorts = aggregate->algorithm == AggregateAlgorithm::sort;
-    return through_projection({inputs[0].partitioning, ordering_by(sorts ? ascending(key_exprs(aggregate->keys)) : Spelling{})},
-                              aggregate->keys);
+    return through_projection(
+        {inputs[0].partitioning, ordering_by(sorts ? ascending(key_exprs(aggregate->keys)) : Spelling{})},
+        aggregate->keys);
   }
   if (const auto* sort = node.as<Sort>()) return {inputs[0].partitioning, ordering_by(sort->keys)};
   if (const auto* limit = node.as<Limit>(); limit && !limit->order.empty()) {
@@ -243,7 +250,8 @@ bool is_ordered_by(const std::vector<OrderedBy>& ordering, const std::vector<Sor
   return true;
 }
 
-bool co_partitioned(const Partitioning& left, const Exprs& left_keys, const Partitioning& right, const Exprs& right_keys) {
+bool co_partitioned(const Partitioning& left, const Exprs& left_keys, const Partitioning& right,
+                    const Exprs& right_keys) {
   if (left.count != right.count) return false;
   if (left.kind == Partitioning::Kind::single || right.kind == Partitioning::Kind::single) return true;
   if (left.kind != Partitioning::Kind::hash || right.kind != Partitioning::Kind::hash) return false;
@@ -254,7 +262,8 @@ bool co_partitioned(const Partitioning& left, const Exprs& left_keys, const Part
     return false;
   };
   return std::ranges::any_of(left.spellings, [&](const Spelling& a) {
-    return std::ranges::any_of(right.spellings, [&](const Spelling& b) { return std::ranges::equal(a, b, are_partners); });
+    return std::ranges::any_of(right.spellings,
+                               [&](const Spelling& b) { return std::ranges::equal(a, b, are_partners); });
   });
 }
 

@@ -45,7 +45,8 @@ bool satisfies(const Partitioning& partitioning, const Requirement& requirement)
 bool is_ordered_by(const std::vector<OrderedBy>& ordering, const std::vector<SortKey>& keys);
 
 // Spark: ShuffleSpec.isCompatibleWith. Equal join keys lie in partitions of the same number.
-bool co_partitioned(const Partitioning& left, const Exprs& left_keys, const Partitioning& right, const Exprs& right_keys);
+bool co_partitioned(const Partitioning& left, const Exprs& left_keys, const Partitioning& right,
+                    const Exprs& right_keys);
 
 // Spark: ValidateRequirements. The first operator whose inputs are not partitioned as it needs, if any.
 const Plan* unmet_requirement(const Plan& plan, const Requirement& of_root);

@@ -61,13 +61,16 @@ std::string arrival_text(const Placed& input, const Conf& conf) {
   const Plan* scan = bucketed_source(*input.plan);
   if (partitioning.kind == Partitioning::Kind::single) return "is in a single partition";
   if (partitioning.kind != Partitioning::Kind::unknown) {
-    const char* how = scan ? "bucketed" : partitioning.kind == Partitioning::Kind::hash ? "hashed" : "split into ranges";
+    const char* how = scan                                            ? "bucketed"
+                      : partitioning.kind == Partitioning::Kind::hash ? "hashed"
+                                                                      : "split into ranges";
     return fmt::format("is {} on {} in {}", how, list_text(key_exprs(partitioning.spellings.front())),
                        plural(partitioning.count, scan ? "bucket" : "partition"));
   }
   if (!scan) return "has no known partitioning";
-  return fmt::format("is bucketed on {}, but {}", fmt::join(scan->as<Scan>()->table->buckets->by, ", "),
-                     conf[keys::bucketing] ? "not all of those columns reach this operator unchanged" : "bucketing is off");
+  return fmt::format(
+      "is bucketed on {}, but {}", fmt::join(scan->as<Scan>()->table->buckets->by, ", "),
+      conf[keys::bucketing] ? "not all of those columns reach this operator unchanged" : "bucketing is off");
 }
 
 // What happened to one input of an operator, and why.
@@ -97,14 +100,18 @@ struct ExchangeStory {
       case Outcome::fits: ending = arrival + ", so no shuffle is added"; break;
       case Outcome::unpartitioned: ending = fmt::format("{}, {}", arrival, shuffled); break;
       case Outcome::mismatched:
-        ending = fmt::format("{}, which does not match the other side in count or cover every key, {}", arrival, shuffled);
+        ending =
+            fmt::format("{}, which does not match the other side in count or cover every key, {}", arrival, shuffled);
         break;
-      case Outcome::too_few: ending = fmt::format("{}, fewer than spark.sql.shuffle.partitions, {}", arrival, shuffled); break;
+      case Outcome::too_few:
+        ending = fmt::format("{}, fewer than spark.sql.shuffle.partitions, {}", arrival, shuffled);
+        break;
       case Outcome::broadcast: ending = "is collected to the driver and broadcast"; break;
     }
     return {.topic = DecisionTopic::exchange,
             .rule = "EnsureRequirements",
-            .subject = node->as<Join>() ? join_label(*node) : fmt::format("{} of {}", operator_name(*node), source_label(*node)),
+            .subject = node->as<Join>() ? join_label(*node)
+                                        : fmt::format("{} of {}", operator_name(*node), source_label(*node)),
             .node = std::to_underlying(node->id),
             .fired = outcome != Outcome::fits,
             .reason = fmt::format("{} needs {}; {} {}.", operator_name(*node), need, input, ending)};
@@ -141,7 +148,8 @@ class RequirementPass {
     if (shuffled_join) align(*node->as<Join>(), inputs, stories);
     for (ExchangeStory& story : stories) {
       Placed& input = inputs[story.index];
-      if (!is_ordered_by(input.layout.ordering, story.needed.order)) input = placed_over(Sort{story.needed.order}, input);
+      if (!is_ordered_by(input.layout.ordering, story.needed.order))
+        input = placed_over(Sort{story.needed.order}, input);
       record(std::move(story));
     }
     return assemble(node, std::move(inputs));
@@ -150,7 +158,8 @@ class RequirementPass {
   Placed shuffled(const Placed& input, const Requirement& needed, ShuffleOrigin origin) const {
     if (needed.kind == Need::single) return placed_over(Exchange{PartitionScheme::single, {}, 1, origin}, input);
     const PartitionScheme scheme = needed.kind == Need::ranged ? PartitionScheme::range : PartitionScheme::hash;
-    return placed_over(Exchange{scheme, needed.keys, needed.partitions > 0 ? needed.partitions : partitions_, origin}, input);
+    return placed_over(Exchange{scheme, needed.keys, needed.partitions > 0 ? needed.partitions : partitions_, origin},
+                       input);
   }
 
  private:
@@ -225,7 +234,8 @@ class RequirementPass {
   bool stay_in_one_partition(const std::vector<Placed>& inputs) const {
     return std::ranges::all_of(inputs, [&](const Placed& input) {
       return input.layout.partitioning.kind == Partitioning::Kind::single &&
-             planning_.sizes.of(input.plan).bytes <= static_cast<double>(planning_.conf[keys::max_single_partition_bytes]);
+             planning_.sizes.of(input.plan).bytes <=
+                 static_cast<double>(planning_.conf[keys::max_single_partition_bytes]);
     });
   }
 
@@ -243,9 +253,11 @@ class RequirementPass {
     std::optional<std::size_t> leader;
     for (const std::size_t i : {0UZ, 1UZ}) {
       if (!positions[i] || is_too_few(i)) continue;
-      if (!leader || std::pair(!is_exchange(i), count(i)) > std::pair(!is_exchange(*leader), count(*leader))) leader = i;
+      if (!leader || std::pair(!is_exchange(i), count(i)) > std::pair(!is_exchange(*leader), count(*leader)))
+        leader = i;
     }
-    if (leader && co_partitioned(inputs[0].layout.partitioning, join.left_keys, inputs[1].layout.partitioning, join.right_keys)) {
+    if (leader &&
+        co_partitioned(inputs[0].layout.partitioning, join.left_keys, inputs[1].layout.partitioning, join.right_keys)) {
       return;
     }
     for (const std::size_t i : {0UZ, 1UZ}) {
@@ -306,8 +318,9 @@ PlanPtr ensure_requirements(const PlanPtr& plan, const std::optional<Requirement
   RequirementPass pass(planning, of_root.has_value());
   Placed root = pass.place(plan);
   if (of_root && !satisfies(root.layout.partitioning, *of_root) && !root.plan->as<LocalRows>()) {
-    root = pass.shuffled(root, *of_root, of_root->partitions > 0 ? ShuffleOrigin::repartition_by_number
-                                                                  : ShuffleOrigin::repartition_by_column);
+    root = pass.shuffled(
+        root, *of_root,
+        of_root->partitions > 0 ? ShuffleOrigin::repartition_by_number : ShuffleOrigin::repartition_by_column);
   }
   return planning.conf[keys::auto_bucketed_scan] ? drop_unused_buckets(root.plan) : root.plan;
 }

@@ -89,7 +89,8 @@ SizeEstimate SizeEstimator::by_size_only(const Plan& plan) {
     if (auto measured = finished_ ? finished_(read->stage) : std::nullopt) return *measured;
     if (plan.inputs.empty()) return {of(read->source).bytes, of(read->source).rows};
   }
-  if (const auto* scan = plan.as<Scan>()) return rescaled_estimate(table_bytes(plan), table_row_width(*scan->table), plan);
+  if (const auto* scan = plan.as<Scan>())
+    return rescaled_estimate(table_bytes(plan), table_row_width(*scan->table), plan);
   if (const auto* local = plan.as<LocalRows>()) return estimate_of_rows(static_cast<double>(local->rows.size()), plan);
   if (plan.inputs.empty()) return {static_cast<double>(conf_[keys::default_size])};
   if (plan.as<Join>()) return of_join(plan);
