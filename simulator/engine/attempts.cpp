@@ -69,15 +69,15 @@ int Simulation::launch(StageRun& stage, int task, int executor, bool speculative
   attempt = {.stage = &stage, .task = task, .executor = executor, .speculative = speculative, .launch = launch};
   attempt.compute = stage.work.tasks[task].cpu_seconds;
   if (hardware_.crowding > 0) attempt.compute *= crowding_on(executors_.hosts()[runner.host]);
-  attempt.work_from = attempt.read_until = ready_at(stage, executor, launch);
+  attempt.work_from = ready_at(stage, executor, launch);
 
   if ((policy_.faults.strikes_tasks() || !stage.work.mishaps.empty()) && strike(attempt)) {
     attempt.phase = Attempt::Phase::failing;
-    alarms_.set(slot, attempt.work_from + attempt.compute);
+    set_alarm(slot, attempt.work_from + attempt.compute);
   } else if (attempt.work_from > now_ + negligible_delay) {
-    alarms_.set(slot, attempt.work_from);
+    set_alarm(slot, attempt.work_from);
   } else {
-    read(slot);
+    begin(slot);
   }
   return slot;
 }
@@ -105,30 +105,38 @@ double Simulation::crowding_on(const Host& host) const {
   return std::pow(std::max(host.live_slots * busy_share, 1.0) / hardware_.tasks_per_host, hardware_.crowding);
 }
 
+void Simulation::set_alarm(int slot, double time) {
+  alarms_.set(slot, time);
+  if (slot == spent_alarm_) spent_alarm_ = -1;
+}
+
 void Simulation::on_alarm(int slot) {
-  alarms_.clear(slot);
   const Attempt& attempt = attempts_[slot];
-  if (attempt.phase == Attempt::Phase::computing) return succeed(slot);
-  if (attempt.phase == Attempt::Phase::starting) return read(slot);
+  if (attempt.phase == Attempt::Phase::computing) return await_flows(slot);
+  if (attempt.phase == Attempt::Phase::starting) return begin(slot);
   const int executor = attempt.executor;
-  interrupt(slot, AttemptEnd::failed, true);
+  interrupt(slot, AttemptEnd::failed, !attempt.logged_mishap);
   offer(executor);
   offer_all();
 }
 
 void Simulation::on_flow_end(Fabric::Flow flow) {
   Attempt& attempt = attempts_[flow.slot];
-  const bool reading = attempt.phase == Attempt::Phase::reading;
-  if (flow.pool == Fabric::serving && !attempt.stage->work.fetch_seconds.empty()) {
+  if (attempt.phase == Attempt::Phase::fetching) {
     attempt.work_from = std::max(attempt.work_from, now_);
+    return compute(flow.slot);
   }
-  if (--attempt.flows > 0) return;
-  if (!reading) return compute(flow.slot);
-  attempt.read_until = now_;
-  write(flow.slot);
+  if (options_.timeline && !mostly_writes(attempt, flow.pool)) attempt.read_until = now_;
+  await_flows(flow.slot);
 }
 
-void Simulation::read(int slot) {
+bool Simulation::mostly_writes(const Attempt& attempt, int pool) {
+  const TaskWork& task = attempt.stage->work.tasks[attempt.task];
+  if (pool == Fabric::storage) return task.storage_write_bytes > task.storage_read_bytes;
+  return pool == Fabric::disk(executors_[attempt.executor].host);
+}
+
+void Simulation::begin(int slot) {
   Attempt& attempt = attempts_[slot];
   const StageWork& work = attempt.stage->work;
   const TaskWork& task = work.tasks[attempt.task];
@@ -137,33 +145,33 @@ void Simulation::read(int slot) {
   // Map output lies evenly over the slots, and what lies on this host does not cross the network.
   const double nearby = static_cast<double>(executors_.hosts()[host].live_slots) / executors_.live_slots();
   const double remote = work.local_read ? 0 : task.shuffle_read_bytes * (1 - nearby);
-  const double served =
-      work.fetch_seconds.empty() ? remote : work.fetch_seconds[attempt.task] * hardware_.serving_bytes_per_second;
+  const bool stands_still = !work.fetch_seconds.empty();
+  const double served = stands_still ? work.fetch_seconds[attempt.task] * hardware_.serving_bytes_per_second : remote;
   const bool on_disk = !work.preferred_hosts.empty() && work.preferred_hosts[attempt.task] == host;
   const double stored = on_disk || layout_.local ? 0 : task.storage_read_bytes;
+  const double on_host = (on_disk ? task.storage_read_bytes : 0) + 2.0 * task.spill_bytes + task.shuffle_write_bytes;
 
-  attempt.phase = Attempt::Phase::reading;
-  attempt.flows = fabric_.start(now_, Fabric::storage, slot, stored) +
-                  fabric_.start(now_, Fabric::serving, slot, served) +
-                  fabric_.start(now_, Fabric::link(host), slot, stored + remote) +
-                  fabric_.start(now_, Fabric::disk(host), slot, on_disk ? task.storage_read_bytes : 0);
-  if (attempt.flows == 0) write(slot);
-}
-
-void Simulation::write(int slot) {
-  Attempt& attempt = attempts_[slot];
-  const TaskWork& task = attempt.stage->work.tasks[attempt.task];
-  const int host = executors_[attempt.executor].host;
-  attempt.phase = Attempt::Phase::writing;
-  attempt.flows = fabric_.start(now_, Fabric::disk(host), slot, 2.0 * task.spill_bytes + task.shuffle_write_bytes) +
-                  fabric_.start(now_, Fabric::storage, slot, task.storage_write_bytes);
-  if (attempt.flows == 0) compute(slot);
+  fabric_.start(now_, Fabric::storage, slot, stored + task.storage_write_bytes);
+  fabric_.start(now_, Fabric::serving, slot, served);
+  fabric_.start(now_, Fabric::link(host), slot, stored + remote);
+  fabric_.start(now_, Fabric::disk(host), slot, on_host);
+  attempt.phase = Attempt::Phase::fetching;
+  if (!stands_still || !fabric_.await(now_, Fabric::serving, slot)) compute(slot);
 }
 
 void Simulation::compute(int slot) {
   Attempt& attempt = attempts_[slot];
   attempt.phase = Attempt::Phase::computing;
-  alarms_.set(slot, std::max(now_, attempt.work_from + attempt.compute));
+  set_alarm(slot, attempt.work_from + attempt.compute);
+}
+
+void Simulation::await_flows(int slot) {
+  const int host = executors_[attempts_[slot].executor].host;
+  if (fabric_.await(now_, Fabric::storage, slot) || fabric_.await(now_, Fabric::serving, slot) ||
+      fabric_.await(now_, Fabric::link(host), slot) || fabric_.await(now_, Fabric::disk(host), slot)) {
+    return;
+  }
+  succeed(slot);
 }
 
 void Simulation::succeed(int slot) {
@@ -238,7 +246,8 @@ TaskSpan Simulation::span_of(int slot, AttemptEnd how) {
   const double spilled = 2.0 * task.spill_bytes;
   const double written = spilled + task.shuffle_write_bytes + task.storage_write_bytes;
   const bool wrote = written > 0 && how == AttemptEnd::succeeded;
-  const double read = wrote ? std::clamp(attempt.read_until - start, 0.0, stalled) : stalled;
+  const double read_stall = std::max(attempt.work_from, attempt.read_until - compute) - start;
+  const double read = wrote ? std::clamp(read_stall, 0.0, stalled) : stalled;
   const double spill = wrote ? (stalled - read) * spilled / written : 0;
   return {.start = start,
           .read = static_cast<float>(read),

@@ -14,11 +14,12 @@ namespace {
 // Estimates can overflow. Past this every answer is "never", and sums must stay finite.
 template <class Number>
 void make_finite(Number& amount) {
-  amount = amount > 0 ? std::min(amount, Number{1e30F}) : 0;
+  amount = std::min(std::max(Number{0}, amount), Number{1e30F});  // in this order, NaN gives 0
 }
 
 void make_finite(StageWork& work) {
   for (TaskWork& task : work.tasks) {
+#pragma GCC unroll 6
     for (float* amount : {&task.cpu_seconds, &task.storage_read_bytes, &task.shuffle_read_bytes, &task.spill_bytes,
                           &task.shuffle_write_bytes, &task.storage_write_bytes}) {
       make_finite(*amount);
@@ -82,9 +83,11 @@ void Simulation::step() {
   if (next == never) raise("some stages can never run", "give the cluster at least one executor");
   now_ = std::max(now_, next);
   if (next == flow) {
-    on_flow_end(fabric_.end_next(now_));
+    if (const auto awaited = fabric_.end_next()) on_flow_end(*awaited);
   } else if (next == alarm) {
-    on_alarm(alarms_.least_entry());
+    spent_alarm_ = alarms_.least_entry();
+    on_alarm(spent_alarm_);
+    if (spent_alarm_ >= 0) alarms_.clear(spent_alarm_);
   } else {
     const Timer due = timers_.top();
     timers_.pop();

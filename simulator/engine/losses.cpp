@@ -15,6 +15,7 @@ bool Simulation::strike(Attempt& attempt) {
   const auto logged = std::ranges::equal_range(stage.work.mishaps, attempt.task, {}, &Mishap::task);
   if (number < std::ssize(logged)) {
     attempt.compute = logged[number].seconds;
+    attempt.logged_mishap = true;
     attempt.straggles = !logged[number].fails;
     return logged[number].fails;
   }

@@ -11,11 +11,13 @@ namespace joinscope::sim {
 //
 // Non-negative doubles order as their bits do, so a node is one integer: the value, with its lowest bits (a few parts
 // in 10^12 for 10,000 entries) given over to the entry's number. Ties thus go to the lower entry, and an update is a
-// walk to the root with no branch to mispredict, which a binary heap cannot offer.
+// walk to the root with no branch to mispredict, which a binary heap cannot offer. Node n has the four children
+// from 4n on.
 class MinTree {
  public:
   explicit MinTree(std::size_t entries)
-      : leaves_(std::bit_ceil(std::max<std::size_t>(entries, 1))), nodes_(2 * leaves_, unset) {}
+      : leaves_(std::uint64_t{1} << (std::bit_width(std::max<std::size_t>(entries, 2) - 1) + 1) / 2 * 2),
+        nodes_(2 * leaves_, unset) {}
 
   void set(int entry, double value) {
     update(entry, (std::bit_cast<std::uint64_t>(value) & ~(leaves_ - 1)) | static_cast<std::uint64_t>(entry));
@@ -32,9 +34,10 @@ class MinTree {
 
   void update(int entry, std::uint64_t key) {
     std::uint64_t* const nodes = nodes_.data();
-    for (std::uint64_t node = leaves_ + entry; node > 1; node /= 2) {
+    for (std::uint64_t node = leaves_ + entry; node > 1; node /= 4) {
       nodes[node] = key;
-      key = std::min(key, nodes[node ^ 1]);
+      const std::uint64_t siblings = std::min(std::min(nodes[node ^ 1], nodes[node ^ 2]), nodes[node ^ 3]);
+      key = std::min(key, siblings);
     }
     nodes[1] = key;
   }

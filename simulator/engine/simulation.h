@@ -53,9 +53,9 @@ struct StageRun {
   std::size_t median_of = 0;  // how many durations it was taken over
 };
 
-// What runs in a slot. It reads, then writes, and computes all the while; it ends when all three are done.
+// What runs in a slot. Its bytes flow while it computes, and it ends when both are done.
 struct Attempt {
-  enum class Phase : std::uint8_t { starting, reading, writing, computing, failing };
+  enum class Phase : std::uint8_t { starting, fetching, computing, failing };
 
   StageRun* stage = nullptr;  // null if the slot is free
   int task = 0;
@@ -63,13 +63,13 @@ struct Attempt {
   int twin = -1;        // the slot of another attempt of the same task
   int last_stage = -1;  // order of the stage that had the slot before
   Phase phase = Phase::starting;
-  std::uint8_t flows = 0;
   bool speculative = false;
   bool straggles = false;
+  bool logged_mishap = false;  // the logged run survived it, so it does not count towards spark.task.maxFailures
   double launch = 0;
   double compute = 0;     // seconds
   double work_from = 0;   // when computing starts: after warm-up, broadcasts and any standing still for blocks
-  double read_until = 0;  // when the last byte came
+  double read_until = 0;  // when the last byte came, if it waited for that
   double freed = 0;       // when the slot was
 };
 
@@ -115,11 +115,13 @@ class Simulation {
   int launch(StageRun& stage, int task, int executor, bool speculative);
   double ready_at(StageRun& stage, int executor, double launch);
   double crowding_on(const Host& host) const;
+  void set_alarm(int slot, double time);
   void on_alarm(int slot);
   void on_flow_end(Fabric::Flow flow);
-  void read(int slot);
-  void write(int slot);
+  bool mostly_writes(const Attempt& attempt, int pool);
+  void begin(int slot);
   void compute(int slot);
+  void await_flows(int slot);
   void succeed(int slot);
   void interrupt(int slot, AttemptEnd how, bool counts_as_failure);
   void vacate(int slot, AttemptEnd how);
@@ -157,6 +159,7 @@ class Simulation {
   Fabric fabric_;
   std::vector<Attempt> attempts_;  // by slot
   MinTree alarms_;                 // by slot
+  int spent_alarm_ = -1;           // it is cleared only if its slot sets no other, which saves an update
   std::priority_queue<Timer> timers_;
   std::int64_t timers_set_ = 0;
 

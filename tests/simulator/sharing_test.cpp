@@ -79,7 +79,7 @@ TEST_CASE("virtual time ends each flow when explicit sharing does") {
       ++next;
     } else {
       CHECK(pool.next_end() == about(solved[pool.next_flow()].end, 1e-6));
-      pool.leave(pool.next_end(), pool.next_flow());
+      pool.end_next();
     }
   }
 }
