@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "model/cost/hardware.h"
-#include "model/log/application_log.h"
+#include "simulator/replay/logged_attempts.h"
 
 namespace joinscope::sim {
 
@@ -17,5 +17,9 @@ struct HardwareEstimate {
 // What the logs show of the machines that wrote them. A log shows only that a disk or a link is at least as fast as
 // its busiest stage needed, so those rates are never lower than the prior's.
 HardwareEstimate estimate_hardware(std::span<const ApplicationLog* const> logs, const Hardware& prior = {});
+
+// The same, of one log that has already been taken apart.
+HardwareEstimate estimate_hardware(const ApplicationLog& log, const LoggedCluster& cluster,
+                                   const StageAttempts& attempts, const Hardware& prior);
 
 }  // namespace joinscope::sim

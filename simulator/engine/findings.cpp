@@ -1,0 +1,38 @@
+#include "simulator/findings.h"
+
+#include <fmt/format.h>
+
+#include "model/core/text.h"
+
+namespace joinscope::sim {
+
+std::vector<Finding> findings_of(const SimulationResult& run) {
+  const auto count = [](std::int64_t n, std::string_view noun) { return plural(static_cast<double>(n), noun); };
+  std::vector<Finding> findings;
+  if (run.aborted_stage) {
+    findings.push_back({.severity = Severity::failure,
+                        .kind = "failure",
+                        .text = fmt::format("Stage {} runs out of attempts after {}, which fails its job.",
+                                            *run.aborted_stage, seconds_text(run.seconds)),
+                        .advice = "Raise spark.task.maxFailures or spark.stage.maxConsecutiveAttempts.",
+                        .stage = run.aborted_stage});
+  }
+  if (run.recomputed_tasks > 0) {
+    findings.push_back({.severity = Severity::warning,
+                        .kind = "retries",
+                        .text = fmt::format("Lost executors take the output of {} with them, which must run again.",
+                                            count(run.recomputed_tasks, "task")),
+                        .advice = "Set spark.shuffle.service.enabled=true, so that shuffle files outlive executors."});
+  }
+  if (run.failed_attempts > 0) {
+    findings.push_back(
+        {.kind = "retries", .text = fmt::format("The run has {}.", count(run.failed_attempts, "failed attempt"))});
+  }
+  if (run.speculative_attempts > 0) {
+    findings.push_back({.kind = "speculation",
+                        .text = fmt::format("Speculation copies {}.", count(run.speculative_attempts, "slow task"))});
+  }
+  return findings;
+}
+
+}  // namespace joinscope::sim
