@@ -21,7 +21,7 @@ namespace {
 constexpr std::int64_t sample_rows = 2000;
 constexpr double key_sample_rows = 50'000;
 constexpr std::size_t most_counted_at_once = 32'768;
-constexpr std::size_t most_drawn_values = 10'000;
+constexpr std::size_t most_drawn_texts = 5000;
 
 int run_sketch_bits(const KeySurvey& key) { return key.queried ? 14 : 12; }
 
@@ -268,7 +268,7 @@ class Surveyor {
   void finish_sample(KeySurvey& key, std::vector<DrawnKey> drawn) const {
     key.sampling_rate =
         key.queried ? key_rate() : static_cast<double>(found_.sample.size()) / static_cast<double>(scan_.rows());
-    const std::size_t stride = drawn.size() / most_drawn_values + 1;
+    const std::size_t stride = key.bytes > 0 ? drawn.size() / most_drawn_texts + 1 : 1;
     for (std::size_t at = 0; at < drawn.size(); ++at) {
       DrawnKey& each = drawn[at];
       if (each.values.size() == 1 && at % stride == 0) key.drawn_values.emplace_back(each.hash, each.values[0]);

@@ -2,7 +2,7 @@
 
 #include <functional>
 #include <memory>
-#include <span>
+#include <string_view>
 #include <vector>
 
 #include "executor/tables/batch_reader.h"
@@ -12,6 +12,7 @@
 namespace joinscope::exec {
 
 inline constexpr std::int64_t reader_batch_rows = 32768;
+inline constexpr std::string_view null_partition = "__HIVE_DEFAULT_PARTITION__";
 
 // Also fills in each file's rows and row groups.
 std::vector<Field> parquet_columns(Table& table, const Job& job);

@@ -20,8 +20,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view null_partition = "__HIVE_DEFAULT_PARTITION__";
-
 struct PartitionFolder {
   std::string column;
   std::string value;

@@ -189,7 +189,7 @@ std::string table_json(const Table& table, const Statistics& statistics) {
   if (const JsonParts belief = belief_json(table); !belief.empty()) parts.add("believed", belief.object());
   if (known != statistics.tables.end()) {
     add_statistics(parts, table, known->second);
-  } else if (!table.columns.empty() && table.format != FileFormat::parquet) {
+  } else if (!table.columns.empty() && (table.format != FileFormat::parquet || table.partition_columns > 0)) {
     JsonParts columns;
     for (const Field& field : table.columns) columns.add(field.name, type_json(field));
     parts.add("columns", columns.object());

@@ -1,0 +1,37 @@
+#include "app/files/scratch_folder.h"
+
+#include <cerrno>
+#include <cstdlib>
+#include <cstring>
+#include <string>
+
+#include "model/core/diagnostic.h"
+
+namespace joinscope::app {
+namespace {
+
+std::filesystem::path temporary_files() {
+  std::error_code error;
+  std::filesystem::path folder = std::filesystem::temp_directory_path(error);
+  if (error) raise("cannot use the folder for temporary files: " + error.message(), "check TMPDIR");
+  return folder;
+}
+
+}  // namespace
+
+ScratchFolder::ScratchFolder() : ScratchFolder(temporary_files()) {}
+
+ScratchFolder::ScratchFolder(const std::filesystem::path& parent) {
+  std::string name = std::filesystem::absolute(parent) / "joinscope-XXXXXX";
+  if (mkdtemp(name.data()) == nullptr) {
+    raise(std::string("cannot make a folder here: ") + std::strerror(errno), "check that it is writable and has room", {.file = parent});
+  }
+  path_ = name;
+}
+
+ScratchFolder::~ScratchFolder() {
+  std::error_code ignored;
+  std::filesystem::remove_all(path_, ignored);
+}
+
+}  // namespace joinscope::app
