@@ -24,7 +24,8 @@ ScratchFolder::ScratchFolder() : ScratchFolder(temporary_files()) {}
 ScratchFolder::ScratchFolder(const std::filesystem::path& parent) {
   std::string name = std::filesystem::absolute(parent) / "joinscope-XXXXXX";
   if (mkdtemp(name.data()) == nullptr) {
-    raise(std::string("cannot make a folder here: ") + std::strerror(errno), "check that it is writable and has room", {.file = parent});
+    raise(std::string("cannot make a folder here: ") + std::strerror(errno), "check that it is writable and has room",
+          {.file = parent});
   }
   path_ = name;
 }

@@ -53,7 +53,8 @@ Scenario generate_files(const GenerateRequest& request, const Job& job) {
     table = opened(**next++, folder / name);
   }
   std::erase_if(scenario.statistics.overlaps, [&](const KeyOverlap& overlap) {
-    return !scenario.statistics.tables.contains(overlap.left.table) || !scenario.statistics.tables.contains(overlap.right.table);
+    return !scenario.statistics.tables.contains(overlap.left.table) ||
+           !scenario.statistics.tables.contains(overlap.right.table);
   });
   return scenario;
 }
@@ -63,7 +64,8 @@ Scenario generate_files(const GenerateRequest& request, const Job& job) {
 Expected<Scenario> generate(const GenerateRequest& request, const Job& job) try {
   return caught([&] { return generate_files(request, job); });
 } catch (const fs::filesystem_error& error) {
-  return fail("cannot write here: " + error.code().message(), "check that the folder is writable and has room", {.file = error.path1()});
+  return fail("cannot write here: " + error.code().message(), "check that the folder is writable and has room",
+              {.file = error.path1()});
 }
 
 }  // namespace joinscope::app

@@ -19,7 +19,8 @@ std::uint64_t generator_seed(const Arguments& arguments) {
   const std::string_view text = given;
   std::uint64_t seed = 0;
   const auto [end, error] = std::from_chars(text.begin(), text.end(), seed);
-  if (error != std::errc{} || end != text.end()) raise(fmt::format("--seed {:?} is not a whole number", text), "write --seed 7");
+  if (error != std::errc{} || end != text.end())
+    raise(fmt::format("--seed {:?} is not a whole number", text), "write --seed 7");
   return seed;
 }
 
@@ -34,11 +35,16 @@ std::vector<Cell> generated_table_row(const Table& table) {
 }
 
 ExitStatus run_generate(const Arguments& arguments) {
-  const app::GenerateRequest request{.scenario = or_raise(app::load_scenario(*arguments.find("SCENARIO"), Progress().job())),
-                                     .folder = *arguments.find("--output"), .scale = what_if_of(arguments).scale, .seed = generator_seed(arguments)};
+  const app::GenerateRequest request{
+      .scenario = or_raise(app::load_scenario(*arguments.find("SCENARIO"), Progress().job())),
+      .folder = *arguments.find("--output"),
+      .scale = what_if_of(arguments).scale,
+      .seed = generator_seed(arguments)};
   const std::filesystem::path file = request.folder / "scenario.json";
-  if (std::ranges::none_of(request.scenario.tables, &std::string::empty, &Table::path)) raise("every table has files already", "give a scenario with statistics, or profile this one");
-  if (std::error_code error; std::filesystem::exists(file, error)) raise("this file exists already", "remove it, or write to another folder", {.file = file});
+  if (std::ranges::none_of(request.scenario.tables, &std::string::empty, &Table::path))
+    raise("every table has files already", "give a scenario with statistics, or profile this one");
+  if (std::error_code error; std::filesystem::exists(file, error))
+    raise("this file exists already", "remove it, or write to another folder", {.file = file});
   Scenario scenario = or_raise(app::generate(request, Progress().job()));
   Grid written{.headings = {"Table", "Rows", "Files", "Size"}, .alignment = "lrrr"};
   for (std::size_t at = 0; at < scenario.tables.size(); ++at) {
@@ -59,9 +65,14 @@ Command generate_command() {
   return {
       .name = "generate",
       .summary = "Write seeded Parquet files that have a scenario's statistics.",
-      .options = with_shared({{.names = "SCENARIO", .help = "A scenario whose tables are given by statistics", .required = true},
-                  {.names = "-o,--output", .value = "FOLDER", .help = "Gets a folder for each table, and scenario.json", .required = true},
-                  {.names = "--seed", .value = "N", .help = "Another seed puts the rows in another order"}}, {"--scale"}),
+      .options = with_shared(
+          {{.names = "SCENARIO", .help = "A scenario whose tables are given by statistics", .required = true},
+           {.names = "-o,--output",
+            .value = "FOLDER",
+            .help = "Gets a folder for each table, and scenario.json",
+            .required = true},
+           {.names = "--seed", .value = "N", .help = "Another seed puts the rows in another order"}},
+          {"--scale"}),
       .examples = {"joinscope generate scenarios/city-orders.json --scale 0.01 -o city-data"},
       .run = run_generate,
   };

@@ -20,7 +20,8 @@ std::optional<Value> value_by_quantiles(const KeyDomain::Part& part, std::int64_
 }
 
 Value part_value(const KeyDomain::Part& part, std::int64_t n) {
-  if (part.column.tail.empty() && n < std::ssize(part.column.hot)) return part.column.hot[static_cast<std::size_t>(n)].key[0];
+  if (part.column.tail.empty() && n < std::ssize(part.column.hot))
+    return part.column.hot[static_cast<std::size_t>(n)].key[0];
   if (auto value = value_by_quantiles(part, n)) return std::move(*value);
   return described::nth_value(part.column, part.type, part.distinct, n);
 }
@@ -55,12 +56,16 @@ bool KeyDomain::in_range(const Row& key) const {
 }
 
 std::optional<std::int64_t> KeyDomain::natural_slot(const Row& key) const {
-  if (const auto known = first_slots_.find(key); known != first_slots_.end()) return known->second < next_free_ ? std::nullopt : std::optional(known->second);
+  if (const auto known = first_slots_.find(key); known != first_slots_.end())
+    return known->second < next_free_ ? std::nullopt : std::optional(known->second);
   if (parts_.size() > 1 || !as_number(key[0], parts_[0].type)) return std::nullopt;
   std::int64_t low = next_free_;
   for (std::int64_t high = size_; low < high;) {
     const std::int64_t middle = low + (high - low) / 2;
-    if (value(middle, 0) < key[0]) low = middle + 1; else high = middle;
+    if (value(middle, 0) < key[0])
+      low = middle + 1;
+    else
+      high = middle;
   }
   return low < size_ && value(low, 0) == key[0] ? std::optional(low) : std::nullopt;
 }

@@ -11,7 +11,9 @@ namespace joinscope::exec {
 class Permutation {
  public:
   Permutation(std::int64_t count, std::uint64_t seed)
-      : count_(static_cast<std::uint64_t>(count)), half_bits_((std::bit_width(count_) + 1) / 2), seed_(mixed_bits(seed)) {}
+      : count_(static_cast<std::uint64_t>(count)),
+        half_bits_((std::bit_width(count_) + 1) / 2),
+        seed_(mixed_bits(seed)) {}
 
   std::int64_t operator()(std::int64_t number) const {
     const std::uint64_t mask = (1ULL << half_bits_) - 1;

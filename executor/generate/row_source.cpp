@@ -19,7 +19,9 @@ struct Member {
   double distinct() const { return described::distinct_count(key); }
   bool is_unique() const { return distinct() >= 0.9 * statistics->rows * (1 - key.null_share); }
   const DataType& type(std::size_t part) const { return table->columns[columns[part]].type; }
-  bool is_end(const KeyOverlap::End& end) const { return end.table == table->name && std::ranges::is_permutation(end.columns, key.columns); }
+  bool is_end(const KeyOverlap::End& end) const {
+    return end.table == table->name && std::ranges::is_permutation(end.columns, key.columns);
+  }
 };
 
 Value converted(const Value& value, const DataType& from, const DataType& to) {
@@ -29,7 +31,8 @@ Value converted(const Value& value, const DataType& from, const DataType& to) {
 KeyStatistics in_column_order(KeyStatistics key, const std::vector<std::string>& names) {
   for (HotKey& hot : key.hot) {
     Row ordered;
-    for (const std::string& name : names) ordered.push_back(hot.key[static_cast<std::size_t>(std::ranges::find(key.columns, name) - key.columns.begin())]);
+    for (const std::string& name : names)
+      ordered.push_back(hot.key[static_cast<std::size_t>(std::ranges::find(key.columns, name) - key.columns.begin())]);
     hot.key = std::move(ordered);
   }
   key.columns = names;
@@ -77,8 +80,11 @@ class RowPlanner {
     names.reserve(found.columns.size());
     for (const std::size_t column : found.columns) names.push_back(table.columns[column].name);
     const auto& keys = found.statistics->keys;
-    const auto known = std::ranges::find_if(keys, [&](const KeyStatistics& key) { return std::ranges::is_permutation(key.columns, names); });
-    found.key = known != keys.end() ? in_column_order(*known, names) : or_raise(described::complete_group({.stated = {.columns = names}}, table, *found.statistics, found.columns));
+    const auto known = std::ranges::find_if(
+        keys, [&](const KeyStatistics& key) { return std::ranges::is_permutation(key.columns, names); });
+    found.key = known != keys.end() ? in_column_order(*known, names)
+                                    : or_raise(described::complete_group({.stated = {.columns = names}}, table,
+                                                                         *found.statistics, found.columns));
     return found;
   }
 
@@ -87,7 +93,8 @@ class RowPlanner {
     for (const std::size_t place : joined) {
       const TableKey& key = query.keys[place];
       if (!sources_.contains(key.table)) continue;
-      const Table& table = **std::ranges::find(scenario_.tables, key.table, [](const TablePtr& each) { return each->name; });
+      const Table& table =
+          **std::ranges::find(scenario_.tables, key.table, [](const TablePtr& each) { return each->name; });
       members.push_back(member(table, {key.columns.begin(), key.columns.end()}));
     }
     return members;
@@ -100,22 +107,27 @@ class RowPlanner {
     for (const KeyStatistics& group : std::span(statistics.keys).subspan(table.columns.size())) {
       std::vector<std::size_t> columns;
       columns.reserve(group.columns.size());
-      for (const std::string& name : group.columns) columns.push_back(static_cast<std::size_t>(std::ranges::find(table.columns, name, &Field::name) - table.columns.begin()));
+      for (const std::string& name : group.columns)
+        columns.push_back(
+            static_cast<std::size_t>(std::ranges::find(table.columns, name, &Field::name) - table.columns.begin()));
       if (!statistics.measured) lay_out({member(table, columns)});
     }
     for (std::size_t column = 0; column < table.columns.size(); ++column) lay_out({member(table, {column})});
   }
 
   // Values come from the member with most keys, but numbers before text, which can hold any number.
-  static std::shared_ptr<KeyDomain> domain_of(const std::vector<Member>& members, double size ) {
-    const Member& model = *std::ranges::max_element(members, {}, [](const Member& each) { return std::tuple(each.type(0).kind != TypeKind::string, each.distinct(), each.is_unique()); });
+  static std::shared_ptr<KeyDomain> domain_of(const std::vector<Member>& members, double size) {
+    const Member& model = *std::ranges::max_element(members, {}, [](const Member& each) {
+      return std::tuple(each.type(0).kind != TypeKind::string, each.distinct(), each.is_unique());
+    });
     std::vector<KeyDomain::Part> parts;
     for (std::size_t part = 0; part < model.columns.size(); ++part) {
       KeyStatistics column = model.statistics->keys[model.columns[part]];
       double distinct = std::max(1.0, described::distinct_count(column));
       // Whole numbers that outnumber their range run on past its end.
       if (std::holds_alternative<std::int64_t>(column.max.held) && !column.min.is_null()) {
-        distinct = std::min(distinct, *as_number(column.max, model.type(part)) - *as_number(column.min, model.type(part)) + 1);
+        distinct =
+            std::min(distinct, *as_number(column.max, model.type(part)) - *as_number(column.min, model.type(part)) + 1);
       }
       if (members.size() > 1 || model.columns.size() > 1 || model.is_unique()) column.quantiles.clear();
       parts.push_back({model.type(part), std::move(column), distinct});
@@ -134,7 +146,8 @@ class RowPlanner {
 
   static Row in_domain(const Row& key, const Member& own, const KeyDomain& domain) {
     Row row;
-    for (std::size_t part = 0; part < key.size(); ++part) row.push_back(converted(key[part], own.type(part), domain.parts()[part].type));
+    for (std::size_t part = 0; part < key.size(); ++part)
+      row.push_back(converted(key[part], own.type(part), domain.parts()[part].type));
     return row;
   }
 
@@ -148,7 +161,8 @@ class RowPlanner {
           const auto slot = domain.slot_of(key, may_adopt && members.size() > 1 && domain.in_range(key));
           for (std::size_t other = 0; slot && other < members.size(); ++other) {
             const KeyOverlap::End* end = overlap_of(members[at], members[other]);
-            if (other == at || (end != nullptr && !end->hot_matches.empty() && end->hot_matches[rank] == 0)) gaps[other].insert(*slot);
+            if (other == at || (end != nullptr && !end->hot_matches.empty() && end->hot_matches[rank] == 0))
+              gaps[other].insert(*slot);
           }
         }
       }
@@ -167,7 +181,8 @@ class RowPlanner {
       const std::int64_t rows = std::llround((share += more_share) * own.statistics->rows) - first;
       keys += more_keys;
       if (rows == 0) return;
-      const std::int64_t count = constant.empty() ? std::clamp<std::int64_t>(std::llround(keys) - ranks[0] - ranks[1], 1, rows) : 0;
+      const std::int64_t count =
+          constant.empty() ? std::clamp<std::int64_t>(std::llround(keys) - ranks[0] - ranks[1], 1, rows) : 0;
       stretches.push_back({first, rows, count, ranks[matches ? 0 : 1], matches, std::move(constant)});
       ranks[matches ? 0 : 1] += count;
     };
@@ -188,16 +203,19 @@ class RowPlanner {
     const KeyStatistics::Run& run = key.runs.front();
     double at_random = 0;
     for (const HotKey& hot : key.hot) at_random -= std::expm1(-run.rows * hot.share);
-    for (const TailBand& band : key.tail) at_random -= band.distinct * std::expm1(-run.rows * band.share / band.distinct);
+    for (const TailBand& band : key.tail)
+      at_random -= band.distinct * std::expm1(-run.rows * band.share / band.distinct);
     return run.distinct < 0.6 * at_random;
   }
 
   void lay_out(const std::vector<Member>& members) {
     const auto is_free = [&](const Member& own) {
-      return std::ranges::none_of(own.columns, [&](std::size_t column) { return sources_.at(own.table->name).columns[column].key != nullptr; });
+      return std::ranges::none_of(
+          own.columns, [&](std::size_t column) { return sources_.at(own.table->name).columns[column].key != nullptr; });
     };
     if (std::ranges::none_of(members, is_free)) return;
-    const Member& largest = *std::ranges::max_element(members, {}, [](const Member& each) { return std::pair(each.distinct(), each.is_unique()); });
+    const Member& largest = *std::ranges::max_element(
+        members, {}, [](const Member& each) { return std::pair(each.distinct(), each.is_unique()); });
     const auto domain = domain_of(members, largest.distinct());
     const std::vector<std::set<std::int64_t>> gaps = place_hot_keys(members, *domain);
     std::int64_t private_slots = domain->size();
@@ -206,10 +224,17 @@ class RowPlanner {
       const Member& own = members[at];
       if (!is_free(own)) continue;
       const KeyOverlap::End* overlap = &own == &largest ? nullptr : overlap_of(own, largest);
-      auto layout = std::make_shared<KeyLayout>(KeyLayout{.domain = domain, .stretches = cut_rows(own, overlap != nullptr ? overlap->matched_share : 1), .first_private_slot = private_slots});
-      if (overlap != nullptr && overlap->matched_share < 1) private_slots += std::llround(own.distinct()) + std::ssize(layout->stretches);
-      for (const std::int64_t slot : gaps[at]) layout->ranks_before_gaps.push_back(slot - std::ssize(layout->ranks_before_gaps));
-      const bool is_outside_others = &own == &largest && std::ranges::any_of(members, [&](const Member& other) { return overlap_of(own, other) != nullptr; });
+      auto layout = std::make_shared<KeyLayout>(
+          KeyLayout{.domain = domain,
+                    .stretches = cut_rows(own, overlap != nullptr ? overlap->matched_share : 1),
+                    .first_private_slot = private_slots});
+      if (overlap != nullptr && overlap->matched_share < 1)
+        private_slots += std::llround(own.distinct()) + std::ssize(layout->stretches);
+      for (const std::int64_t slot : gaps[at])
+        layout->ranks_before_gaps.push_back(slot - std::ssize(layout->ranks_before_gaps));
+      const bool is_outside_others = &own == &largest && std::ranges::any_of(members, [&](const Member& other) {
+        return overlap_of(own, other) != nullptr;
+      });
       order_rows(own, is_outside_others, *layout);
       for (std::size_t part = 0; part < own.columns.size(); ++part) {
         layout->types.push_back(own.type(part));
@@ -222,7 +247,8 @@ class RowPlanner {
   void order_rows(const Member& own, bool shuffles_ranks, KeyLayout& layout) const {
     const std::uint64_t seed = mixed_bits(seed_) + std::hash<std::string>{}(own.table->name + '.' + own.key.columns[0]);
     if (!is_sorted(own.key)) layout.row_order.emplace(std::llround(own.statistics->rows), seed);
-    if (layout.row_order && own.key.tail.size() > 1 && (shuffles_ranks || own.key.quantiles.size() > 2) && !layout.stretches.empty()) {
+    if (layout.row_order && own.key.tail.size() > 1 && (shuffles_ranks || own.key.quantiles.size() > 2) &&
+        !layout.stretches.empty()) {
       std::int64_t ranks = 0;
       for (const KeyLayout::Stretch& stretch : layout.stretches) ranks += stretch.matches ? stretch.keys : 0;
       layout.rank_order.emplace(ranks, seed + 1);
@@ -241,7 +267,9 @@ Value KeyLayout::value(std::int64_t row, std::size_t part) const {
   const std::int64_t place = row_order ? (*row_order)(row) : row;
   const Stretch& stretch = *std::prev(std::ranges::upper_bound(stretches, place, {}, &Stretch::first));
   if (!stretch.constant.empty()) return stretch.constant[part];
-  std::int64_t slot = stretch.first_rank + static_cast<std::int64_t>(Int128{std::min(place - stretch.first, stretch.rows - 1)} * stretch.keys / stretch.rows);
+  std::int64_t slot =
+      stretch.first_rank + static_cast<std::int64_t>(Int128{std::min(place - stretch.first, stretch.rows - 1)} *
+                                                     stretch.keys / stretch.rows);
   if (stretch.matches) {
     if (rank_order) slot = (*rank_order)(slot);
     slot += std::ranges::upper_bound(ranks_before_gaps, slot) - ranks_before_gaps.begin();

@@ -47,7 +47,9 @@ struct RowSource {
   std::int64_t rows = 0;
   std::vector<Column> columns;
 
-  Value value(std::int64_t row, std::size_t column) const { return columns[column].key->value(row, columns[column].part); }
+  Value value(std::int64_t row, std::size_t column) const {
+    return columns[column].key->value(row, columns[column].part);
+  }
 };
 
 // A source for each table, by its name.

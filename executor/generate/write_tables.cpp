@@ -37,7 +37,11 @@ struct OutputFile {
 
 class TableWriter {
  public:
-  TableWriter(const Table& table, const RowSource& source, const Job& job) : table_(table), source_(source), job_(job), stored_(table.columns.size() - static_cast<std::size_t>(table.partition_columns)) {
+  TableWriter(const Table& table, const RowSource& source, const Job& job)
+      : table_(table),
+        source_(source),
+        job_(job),
+        stored_(table.columns.size() - static_cast<std::size_t>(table.partition_columns)) {
     std::ranges::iota(stored_, 0);
     for (const std::string& name : table.buckets ? table.buckets->by : std::vector<std::string>{}) {
       const auto field = std::ranges::find(table.columns, name, &Field::name);
@@ -49,18 +53,21 @@ class TableWriter {
   void write(const fs::path& folder) {
     // As many files as the table has, but none of a few rows.
     constexpr double fewest_rows = 50'000;
-    const double rows_per_file = std::max(fewest_rows, static_cast<double>(source_.rows) / std::max(1.0, static_cast<double>(table_.files.size())));
+    const double rows_per_file = std::max(
+        fewest_rows, static_cast<double>(source_.rows) / std::max(1.0, static_cast<double>(table_.files.size())));
     std::vector<OutputFile> files;
     const auto add_files = [&](const fs::path& parent, int bucket, std::span<std::uint32_t> rows, std::int64_t count) {
       fs::create_directories(parent);
       const std::int64_t parts = std::max(1LL, std::llround(static_cast<double>(count) / rows_per_file));
       for (std::int64_t part = 0; part < parts; ++part) {
-        const std::string name = fmt::format("part-{:05}{}.snappy.parquet", files.size(), table_.buckets ? fmt::format("_{:05}", bucket) : "");
+        const std::string name = fmt::format("part-{:05}{}.snappy.parquet", files.size(),
+                                             table_.buckets ? fmt::format("_{:05}", bucket) : "");
         files.push_back({parent / name, count * part / parts, count * (part + 1) / parts, rows});
       }
     };
     auto routes = route_rows();
-    for (auto& [route, rows] : routes) add_files(folder / partition_folder(route.first), route.second, rows, std::ssize(rows));
+    for (auto& [route, rows] : routes)
+      add_files(folder / partition_folder(route.first), route.second, rows, std::ssize(rows));
     if (routes.empty()) add_files(folder, 0, {}, source_.rows);
     tbb::parallel_for(0UZ, files.size(), [&](std::size_t at) { write_file(files[at]); });
   }
@@ -77,13 +84,17 @@ class TableWriter {
   std::map<Route, std::vector<std::uint32_t>> route_rows() const {
     std::map<Route, std::vector<std::uint32_t>> routes;
     if (table_.partition_columns == 0 && !table_.buckets) return routes;
-    if (source_.rows > most_routed_rows) raise(fmt::format("a partitioned or bucketed table may get at most {} rows", count_text(most_routed_rows)), "lower --scale");
+    if (source_.rows > most_routed_rows)
+      raise(fmt::format("a partitioned or bucketed table may get at most {} rows", count_text(most_routed_rows)),
+            "lower --scale");
     Route route;
     for (std::int64_t row = 0; row < source_.rows; ++row) {
       job_.raise_if_stopped();
       route.first.clear();
-      for (std::size_t column = stored_.size(); column < table_.columns.size(); ++column) route.first.push_back(source_.value(row, column));
-      if (table_.buckets) route.second = murmur3::partition(murmur3::of_key(bucket_key(row), bucket_types_), table_.buckets->count);
+      for (std::size_t column = stored_.size(); column < table_.columns.size(); ++column)
+        route.first.push_back(source_.value(row, column));
+      if (table_.buckets)
+        route.second = murmur3::partition(murmur3::of_key(bucket_key(row), bucket_types_), table_.buckets->count);
       routes[route].push_back(static_cast<std::uint32_t>(row));
     }
     return routes;
@@ -94,7 +105,8 @@ class TableWriter {
     for (std::size_t at = 0; at < values.size(); ++at) {
       const Field& field = table_.columns[stored_.size() + at];
       const std::string text = values[at].is_null() ? "" : to_string(values[at], field.type);
-      path /= escaped_path_name(field.name) + "=" + (text.empty() ? std::string(null_partition) : escaped_path_name(text));
+      path /=
+          escaped_path_name(field.name) + "=" + (text.empty() ? std::string(null_partition) : escaped_path_name(text));
     }
     return path;
   }
@@ -119,13 +131,18 @@ class TableWriter {
 
   void write_file(const OutputFile& file) {
     const auto check = [&](const arrow::Status& status) {
-      if (!status.ok()) raise("cannot write the file: " + status.message(), "check that the disk has room, or lower --scale", {.file = file.path});
+      if (!status.ok())
+        raise("cannot write the file: " + status.message(), "check that the disk has room, or lower --scale",
+              {.file = file.path});
     };
-    if (table_.buckets && table_.buckets->sorted) sort_by_bucket_key(file.rows.subspan(static_cast<std::size_t>(file.first), static_cast<std::size_t>(file.end - file.first)));
+    if (table_.buckets && table_.buckets->sorted)
+      sort_by_bucket_key(
+          file.rows.subspan(static_cast<std::size_t>(file.first), static_cast<std::size_t>(file.end - file.first)));
     const auto stream = arrow::io::FileOutputStream::Open(file.path);
     check(stream.status());
     const auto properties = parquet::WriterProperties::Builder().compression(parquet::Compression::SNAPPY)->build();
-    const auto writer = parquet::arrow::FileWriter::Open(*arrow_schema(table_, stored_), arrow::default_memory_pool(), *stream, properties);
+    const auto writer = parquet::arrow::FileWriter::Open(*arrow_schema(table_, stored_), arrow::default_memory_pool(),
+                                                         *stream, properties);
     check(writer.status());
     // Batches start small and grow while they stay light, since one value may take megabytes.
     for (std::int64_t first = file.first, step = 16; first < file.end;) {
@@ -134,7 +151,8 @@ class TableWriter {
       check((*writer)->WriteRecordBatch(*batch));
       first += batch->num_rows();
       if (step < reader_batch_rows && arrow::util::TotalBufferSize(*batch) < 8 * mib) step *= 4;
-      job_.report("generating " + table_.name, (written_ += static_cast<double>(batch->num_rows())) / static_cast<double>(source_.rows));
+      job_.report("generating " + table_.name,
+                  (written_ += static_cast<double>(batch->num_rows())) / static_cast<double>(source_.rows));
     }
     check((*writer)->Close());
     check((*stream)->Close());
@@ -151,25 +169,31 @@ class TableWriter {
 
 void check_room(const Scenario& scenario, const fs::path& folder) {
   double bytes = 0;
-  for (const TablePtr& table : scenario.tables) bytes += described::estimated_size(*table, scenario.statistics.tables.at(table->name)).real();
+  for (const TablePtr& table : scenario.tables)
+    bytes += described::estimated_size(*table, scenario.statistics.tables.at(table->name)).real();
   const auto room = static_cast<double>(fs::space(folder).available);
-  if (bytes > room) raise(fmt::format("the data would take about {}, but the disk has {} free", bytes_text(bytes), bytes_text(room)), "lower --scale");
+  if (bytes > room)
+    raise(fmt::format("the data would take about {}, but the disk has {} free", bytes_text(bytes), bytes_text(room)),
+          "lower --scale");
 }
 
 }  // namespace
 
-Expected<void> write_tables(const Scenario& scenario, const QueryKeys& query, const fs::path& folder, std::uint64_t seed, const Job& job) {
+Expected<void> write_tables(const Scenario& scenario, const QueryKeys& query, const fs::path& folder,
+                            std::uint64_t seed, const Job& job) {
   return caught([&] {
     check_room(scenario, folder);
     const std::map<std::string, RowSource> sources = plan_rows(scenario, query, seed);
-    for (const TablePtr& table : scenario.tables) TableWriter(*table, sources.at(table->name), job).write(folder / escaped_path_name(table->name));
+    for (const TablePtr& table : scenario.tables)
+      TableWriter(*table, sources.at(table->name), job).write(folder / escaped_path_name(table->name));
   });
 }
 
 std::string escaped_path_name(std::string_view text) {
   std::string name;
   for (const unsigned char letter : text) {
-    const bool is_plain = letter >= 0x80 || std::isalnum(letter) != 0 || letter == '-' || letter == '_' || (letter == '.' && !name.empty());
+    const bool is_plain = letter >= 0x80 || std::isalnum(letter) != 0 || letter == '-' || letter == '_' ||
+                          (letter == '.' && !name.empty());
     name += is_plain ? std::string(1, static_cast<char>(letter)) : fmt::format("%{:02X}", letter);
   }
   return name;

@@ -12,7 +12,8 @@ namespace joinscope::exec {
 
 // Writes Parquet files with the statistics of each table into a new subfolder, which `escaped_path_name` names. The
 // same seed gives the same files on any number of threads.
-Expected<void> write_tables(const Scenario& scenario, const QueryKeys& query, const std::filesystem::path& folder, std::uint64_t seed, const Job& job);
+Expected<void> write_tables(const Scenario& scenario, const QueryKeys& query, const std::filesystem::path& folder,
+                            std::uint64_t seed, const Job& job);
 
 // Spark: ExternalCatalogUtils.escapePathName. Any text as one name in a path.
 std::string escaped_path_name(std::string_view text);
