@@ -9,6 +9,8 @@
 namespace joinscope {
 namespace {
 
+constexpr double small_table = 2000;
+
 // More files of about the same size, as a growing table gets.
 std::vector<DataFile> scaled_files(const std::vector<DataFile>& files, double factor) {
   const double copies =
@@ -33,7 +35,14 @@ std::vector<DataFile> scaled_files(const std::vector<DataFile>& files, double fa
 
 void scale_keys(KeyStatistics& keys, double rows, double factor) {
   const bool is_unique = described::distinct_count(keys) >= 0.98 * rows * (1 - keys.null_share);
-  for (TailBand& band : keys.tail) band.distinct = std::max(1.0, band.distinct * factor);
+  // Keys shrink no further than a table of them would.
+  const double distinct = described::distinct_count(keys);
+  const auto listed = static_cast<double>(keys.hot.size());
+  const double wanted = std::max(distinct * factor, std::min(distinct, small_table)) - listed;
+  for (TailBand& band : keys.tail) {
+    const double count = band.distinct * (factor < 1 ? wanted / (distinct - listed) : factor);
+    band.distinct = std::max(1.0, std::min(count, band.share * rows * factor));
+  }
   if (keys.step) *keys.step /= factor;
   if (!is_unique || factor < 1) return;
   // A unique key stays unique: the rows that a listed key would gain go to new keys.
@@ -46,7 +55,6 @@ void scale_keys(KeyStatistics& keys, double rows, double factor) {
 }  // namespace
 
 Scenario scaled(Scenario scenario, double factor) {
-  constexpr double small_table = 2000;
   for (TablePtr& table : scenario.tables) {
     TableStatistics& statistics = scenario.statistics.tables.at(table->name);
     const double own = std::max(factor, std::min(1.0, small_table / std::max(statistics.rows, 1.0)));
