@@ -10,6 +10,7 @@
 #include "model/conf/secrets.h"
 #include "model/core/text.h"
 #include "model/predict/query_workload.h"
+#include "simulator/findings.h"
 #include "simulator/simulate.h"
 
 namespace joinscope::app {
@@ -69,21 +70,9 @@ void add_run_times(QueryReport& query, const sim::SimulationResult& run, const T
 }
 
 void add_mishaps(QueryReport& query, const sim::SimulationResult& run) {
-  if (run.aborted_stage && query.outcome == Outcome::ok) {
-    query.outcome = Outcome::failed;
-    query.findings.insert(query.findings.begin(),
-                          {.severity = Severity::failure,
-                           .kind = "retries",
-                           .text = fmt::format("Stage {} fails more often than Spark retries it.", *run.aborted_stage),
-                           .advice = "Raise spark.task.maxFailures, or lower the rate of faults.",
-                           .stage = run.aborted_stage});
-  } else if (run.failed_attempts + run.recomputed_tasks + run.speculative_attempts > 0) {
-    query.findings.push_back(
-        {.kind = "retries",
-         .text =
-             fmt::format("Task attempts: {} fail, {} run again after their output is lost, {} are speculative copies.",
-                         run.failed_attempts, run.recomputed_tasks, run.speculative_attempts)});
-  }
+  if (run.aborted_stage && query.outcome == Outcome::ok) query.outcome = Outcome::failed;
+  query.findings.append_range(sim::findings_of(run));
+  std::ranges::stable_sort(query.findings, std::greater{}, &Finding::severity);
 }
 
 RunReport predicted_run(const QueryToPredict& request, const Job& job) {

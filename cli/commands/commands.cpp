@@ -2,15 +2,15 @@
 
 namespace joinscope::cli {
 
+Command explain_command();
 Command inspect_command();
+Command calibrate_command();
 Command profile_command();
 Command generate_command();
 
 std::vector<Command> commands() {
   return {
-      inspect_command(),
-      profile_command(),
-      generate_command(),
+      explain_command(), inspect_command(), calibrate_command(), profile_command(), generate_command(),
   };
 }
 

@@ -1,0 +1,104 @@
+#include "app/explain/explain.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <mutex>
+
+#include "app/explain/predict_query.h"
+#include "formats/sql/sql.h"
+#include "model/cardinality/statistics_model.h"
+#include "model/conf/cluster_check.h"
+#include "model/conf/planner_keys.h"
+#include "model/core/text.h"
+#include "model/described/scaled.h"
+#include "model/optimizer/optimize.h"
+#include "model/run/sequence.h"
+
+namespace joinscope::app {
+namespace {
+
+// A scenario at one scale and under one set of casting rules, which are all that its parse and its rows depend on.
+struct Prepared {
+  Prepared(Scenario scenario, const Conf& conf)
+      : sql(or_raise(formats::analyze_sql(scenario.sql, scenario.tables, conf))),
+        data(std::move(scenario.statistics)) {}
+
+  formats::AnalyzedSql sql;
+  StatisticsModel data;
+};
+
+std::vector<std::string> assumptions_of(const Scenario& scenario, const WhatIf& what_if) {
+  std::vector<std::string> assumptions;
+  if (std::ranges::any_of(scenario.statistics.tables, [](const auto& table) { return !table.second.measured; })) {
+    assumptions.emplace_back(
+        "Typed statistics: columns are independent, text compresses about twofold, and the fewer keys of a join lie "
+        "among the other side's. `profile` measures these.");
+  }
+  if (what_if.calibration.seconds_per == default_calibration().seconds_per) {
+    assumptions.emplace_back("Times use the built-in calibration. `calibrate` fits one to your own cluster's logs.");
+  }
+  return assumptions;
+}
+
+}  // namespace
+
+struct ScenarioExplainer::State {
+  Scenario scenario;
+  std::mutex mutex;
+  std::map<std::pair<double, bool>, std::shared_ptr<const Prepared>> prepared;
+
+  std::shared_ptr<const Prepared> prepare(const Conf& conf, double scale) {
+    constexpr std::size_t most_kept = 64;
+    const std::scoped_lock lock(mutex);
+    const std::pair key(scale, conf[keys::ansi]);
+    if (prepared.contains(key)) return prepared[key];
+    if (prepared.size() == most_kept) prepared.clear();
+    auto made = std::make_shared<const Prepared>(scale == 1 ? scenario : scaled(scenario, scale), conf);
+    return prepared[key] = std::move(made);
+  }
+};
+
+ScenarioExplainer::ScenarioExplainer(std::unique_ptr<State> state) : state_(std::move(state)) {}
+ScenarioExplainer::~ScenarioExplainer() = default;
+
+const Scenario& ScenarioExplainer::scenario() const { return state_->scenario; }
+
+Expected<std::shared_ptr<const ScenarioExplainer>> ScenarioExplainer::open(Scenario scenario) {
+  return caught([&] {
+    auto state = std::make_unique<State>(std::move(scenario));
+    state->prepare(state->scenario.conf, 1);
+    return std::shared_ptr<const ScenarioExplainer>(new ScenarioExplainer(std::move(state)));
+  });
+}
+
+Expected<RunReport> ScenarioExplainer::explain(const WhatIf& what_if, const Job& job) const {
+  return caught([&] {
+    Conf conf = scenario().conf;
+    for (const ConfChange& change : what_if.conf) or_raise(conf.set(change.key, change.value));
+    or_raise(check_cluster(conf));
+    const std::shared_ptr<const Prepared> prepared = state_->prepare(conf, what_if.scale);
+    const std::vector<PlanPtr>& actions = prepared->sql.actions;
+    if (what_if.query && (*what_if.query < 0 || *what_if.query >= std::ssize(actions))) {
+      raise(fmt::format("there is no query {}", *what_if.query),
+            fmt::format("the scenario has {}, numbered from 0", plural(static_cast<double>(actions.size()), "action")));
+    }
+    RunReport report;
+    for (std::int64_t id = 0; id < std::ssize(actions); ++id) {
+      if (what_if.query.value_or(id) != id) continue;
+      DecisionLog rewrites;
+      RunReport action = or_raise(predict_query(
+          {optimize(actions[id], conf, rewrites), prepared->data, conf, what_if.calibration, what_if.timeline}, job));
+      action.queries[0].id = id;
+      action.queries[0].decisions.insert_range(action.queries[0].decisions.begin(), rewrites);
+      append_run(report, std::move(action));
+    }
+    report.title = scenario().title;
+    report.ignored.append_range(prepared->sql.ignored);
+    report.assumptions = assumptions_of(scenario(), what_if);
+    return report;
+  });
+}
+
+}  // namespace joinscope::app

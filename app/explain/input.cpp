@@ -1,0 +1,38 @@
+#include "app/explain/input.h"
+
+#include "app/inspect/load_log.h"
+#include "app/profile/profile.h"
+#include "app/scenario/load.h"
+
+namespace joinscope::app {
+namespace {
+
+class ScenarioInput final : public Input {
+ public:
+  explicit ScenarioInput(std::shared_ptr<const ScenarioExplainer> explainer) : explainer_(std::move(explainer)) {}
+
+  Expected<RunReport> explain(const WhatIf& what_if, const Job& job) const override {
+    return explainer_->explain(what_if, job);
+  }
+  const Conf& conf() const override { return explainer_->scenario().conf; }
+  const Scenario* scenario() const override { return &explainer_->scenario(); }
+
+ private:
+  std::shared_ptr<const ScenarioExplainer> explainer_;
+};
+
+}  // namespace
+
+Expected<InputPtr> open_input(const std::filesystem::path& path, const Job& job) {
+  return load_scenario(path, job).and_then([&](Scenario scenario) { return open_input(std::move(scenario), job); });
+}
+
+Expected<InputPtr> open_input(Scenario scenario, const Job& job) {
+  return profile(std::move(scenario), job)
+      .and_then(ScenarioExplainer::open)
+      .transform([](std::shared_ptr<const ScenarioExplainer> explainer) -> InputPtr {
+        return std::make_shared<const ScenarioInput>(std::move(explainer));
+      });
+}
+
+}  // namespace joinscope::app

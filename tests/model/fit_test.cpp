@@ -1,0 +1,33 @@
+#include "model/calibrate/fit.h"
+
+#include <algorithm>
+#include <catch2/catch_test_macros.hpp>
+#include <cmath>
+
+#include "model/cost/calibration.h"
+#include "model/estimate/draws.h"
+
+namespace joinscope {
+
+TEST_CASE("a fit finds the prices that the observations show, and names the others") {
+  const Features prior = prior_calibration().seconds_per;
+  Features truth = prior;
+  truth[Feature::scan_value] *= 3;
+  truth[Feature::write_row] *= 1.5;
+  std::vector<Observation> observations(200);
+  for (std::size_t i = 0; i < observations.size(); ++i) {
+    observations[i].amounts[Feature::scan_value] = 1e9 * uniform_draw(i, 1);
+    observations[i].amounts[Feature::write_row] = 1e9 * uniform_draw(i, 2);
+    observations[i].seconds = price_of(observations[i].amounts, truth);
+  }
+  const Fit fit = fit_prices(observations, prior);
+  for (const Feature seen : {Feature::scan_value, Feature::write_row}) {
+    CHECK(std::abs(fit.seconds_per[seen] / truth[seen] - 1) < 0.02);
+    CHECK_FALSE(std::ranges::contains(fit.unidentified, seen));
+  }
+  CHECK(std::ranges::contains(fit.unidentified, Feature::window_row));
+  CHECK(fit.seconds_per[Feature::window_row] > 1.5 * prior[Feature::window_row]);
+  CHECK(fit.seconds_per[Feature::stage] == prior[Feature::stage]);
+}
+
+}  // namespace joinscope
