@@ -5,11 +5,10 @@
 #include <algorithm>
 
 #include "model/conf/adaptive_keys.h"
-#include "model/conf/cluster.h"
 #include "model/conf/runtime_keys.h"
-#include "model/conf/secrets.h"
 #include "model/core/text.h"
 #include "model/predict/query_workload.h"
+#include "model/run/sequence.h"
 #include "simulator/findings.h"
 #include "simulator/simulate.h"
 
@@ -91,22 +90,8 @@ RunReport predicted_run(const QueryToPredict& request, const Job& job) {
   add_run_times(query, run, timings);
   add_mishaps(query, run);
 
-  const Cluster cluster = cluster_of(conf);
-  RunReport report{.spark_version = to_string(conf.version()),
-                   .executors = run.peak_executors,
-                   .cores_per_executor = cluster.cores,
-                   .seconds = query.seconds,
-                   .seconds_range = query.seconds_range,
-                   .tasks_succeeded = 0,
-                   .shuffle_write_bytes = 0,
-                   .ignored = conf.ignored()};
-  for (const StageReport& stage : query.stages) {
-    *report.tasks_succeeded += static_cast<double>(stage.tasks);
-    *report.shuffle_write_bytes += stage.shuffle_write_bytes.value_or(0);
-  }
-  for (const auto& [key, value] : conf.settings())
-    report.conf.emplace_back(key, is_secret(key, value) ? redacted_value : value);
-  report.queries.push_back(std::move(query));
+  RunReport report = run_of_query(std::move(query), conf);
+  report.executors = run.peak_executors;
   if (run.timeline) report.timeline = std::make_shared<const Timeline>(std::move(*run.timeline));
   return report;
 }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "model/conf/cluster.h"
+#include "model/conf/secrets.h"
 #include "model/run/stage_figures.h"
 
 namespace joinscope {
@@ -46,6 +48,26 @@ Timeline joined_timeline(Timeline first, const Timeline& next, int first_stage, 
 }
 
 }  // namespace
+
+RunReport run_of_query(QueryReport query, const Conf& conf) {
+  const Cluster cluster = cluster_of(conf);
+  RunReport report{.spark_version = to_string(conf.version()),
+                   .executors = cluster.executors,
+                   .cores_per_executor = cluster.cores,
+                   .seconds = query.seconds,
+                   .seconds_range = query.seconds_range,
+                   .tasks_succeeded = 0,
+                   .shuffle_write_bytes = 0,
+                   .ignored = conf.ignored()};
+  for (const StageReport& stage : query.stages) {
+    *report.tasks_succeeded += static_cast<double>(stage.tasks);
+    *report.shuffle_write_bytes += stage.shuffle_write_bytes.value_or(0);
+  }
+  for (const auto& [key, value] : conf.settings())
+    report.conf.emplace_back(key, is_secret(key, value) ? redacted_value : value);
+  report.queries.push_back(std::move(query));
+  return report;
+}
 
 void append_run(RunReport& run, RunReport next) {
   if (run.queries.empty()) {

@@ -1,0 +1,75 @@
+#include "app/run/run.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "app/files/scratch_folder.h"
+#include "app/generate/generate.h"
+#include "executor/execute.h"
+#include "formats/sql/sql.h"
+#include "model/conf/cluster_check.h"
+#include "model/core/text.h"
+#include "model/optimizer/optimize.h"
+#include "model/run/sequence.h"
+
+namespace joinscope::app {
+namespace {
+
+RunResult run_on_files(const Scenario& scenario, const RunRequest& request, const Job& job) {
+  const Conf& conf = scenario.conf;
+  const formats::AnalyzedSql sql = or_raise(formats::analyze_sql(scenario.sql, scenario.tables, conf));
+  RunResult result;
+  std::int64_t spilled = 0;
+  for (std::int64_t id = 0; id < std::ssize(sql.actions); ++id) {
+    DecisionLog rewrites;
+    const exec::ExecuteOptions options{.output = id + 1 == std::ssize(sql.actions) ? request.output : std::nullopt,
+                                       .memory = request.memory,
+                                       .keep_rows = request.keep_rows};
+    exec::Execution done = or_raise(exec::execute(optimize(sql.actions[id], conf, rewrites), conf, options, job));
+    done.report.id = id;
+    done.report.decisions.insert_range(done.report.decisions.begin(), rewrites);
+    append_run(result.report, run_of_query(std::move(done.report), conf));
+    result.results.push_back({std::move(done.columns), std::move(done.rows)});
+    spilled += done.spilled_bytes;
+  }
+  RunReport& report = result.report;
+  report.producer = Producer::executed;
+  report.title = scenario.title;
+  report.ignored.append_range(sql.ignored);
+  report.assumptions.emplace_back(
+      "Times are this executor's own, not Spark's. Compressed bytes come from a sample; other figures are counted.");
+  if (spilled > 0) {
+    report.assumptions.push_back(fmt::format("The executor spilled {} to stay within its memory, which slowed it.",
+                                             bytes_text(static_cast<double>(spilled))));
+  }
+  return result;
+}
+
+RunResult run_on_generated(const RunRequest& request, const Job& job) {
+  const ScratchFolder folder;
+  const Scenario generated =
+      or_raise(generate({.scenario = request.scenario, .folder = folder.path(), .scale = request.scale}, job));
+  RunResult result = run_on_files(generated, request, job);
+  result.report.assumptions.push_back(
+      fmt::format("Tables given by statistics were generated, at scale {}.", request.scale));
+  return result;
+}
+
+}  // namespace
+
+Expected<RunResult> run(const RunRequest& request, const Job& job) {
+  return caught([&] {
+    or_raise(check_cluster(request.scenario.conf));
+    if (std::ranges::any_of(request.scenario.tables, [](const TablePtr& table) { return table->path.empty(); })) {
+      return run_on_generated(request, job);
+    }
+    if (request.scale != 1) {
+      raise("--scale applies to generated data, and every table here has files",
+            "profile the scenario, and scale that");
+    }
+    return run_on_files(request.scenario, request, job);
+  });
+}
+
+}  // namespace joinscope::app

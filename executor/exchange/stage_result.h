@@ -1,0 +1,33 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "executor/hash/join_index.h"
+#include "executor/storage/partitioned_rows.h"
+#include "executor/storage/spool.h"
+#include "model/core/bytes.h"
+
+namespace joinscope::exec {
+
+// What one map task wrote.
+struct MapOutput {
+  std::vector<const PartitionedRows*> segments;  // one for each run of its pieces
+  std::vector<WireBytes> blocks;                 // one for each reducer
+};
+
+// What a finished stage leaves for later ones.
+struct StageResult {
+  // A shuffle.
+  std::vector<std::unique_ptr<PartitionedRows>> segments;
+  std::vector<MapOutput> maps;
+
+  // A broadcast.
+  Chunk relation;
+  std::optional<JoinIndex> index;
+
+  // A subquery, or the query's result, in the order of the tasks.
+  std::vector<Spool> rows;
+};
+
+}  // namespace joinscope::exec

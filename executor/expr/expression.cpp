@@ -1,0 +1,320 @@
+#include "executor/expr/expression.h"
+
+#include <fmt/format.h>
+
+#include "executor/expr/kernels.h"
+#include "executor/hash/key_table.h"
+#include "executor/vector/values.h"
+#include "model/expr/evaluate.h"
+#include "model/expr/functions.h"
+
+namespace joinscope::exec {
+namespace {
+
+std::vector<ExpressionPtr> compile_all(std::span<const ExprPtr> exprs, const Binding& binding) {
+  std::vector<ExpressionPtr> compiled;
+  for (const ExprPtr& expr : exprs) compiled.push_back(compile(*expr, binding));
+  return compiled;
+}
+
+Vector flat_result(const Expression& expression, const Batch& input, Worker& worker) {
+  return flat(expression.evaluate(input, worker), input.rows, worker.scratch);
+}
+
+void clear_null_values(void* values, Storage storage, const std::uint8_t* nulls, std::size_t rows) {
+  auto* words = static_cast<std::uint64_t*>(values);
+  const std::size_t shift = width_of(storage) / 16;
+  for (std::size_t at = 0; nulls && at < rows << shift; ++at) words[at] &= std::uint64_t{nulls[at >> shift]} - 1;
+}
+
+class ColumnValue final : public Expression {
+ public:
+  explicit ColumnValue(std::size_t position) : position_(position) {}
+  Vector evaluate(const Batch& input, Worker& /*worker*/) const override { return input.columns[position_]; }
+
+ private:
+  std::size_t position_;
+};
+
+class Constant final : public Expression {
+ public:
+  Constant(const Value& value, const DataType& type, Memory& memory) {
+    Scratch scratch(memory);
+    const Storage storage = storage_of(type);
+    RowStore one({&storage, 1}, memory);
+    one.append({1, {repeated(value, type, scratch)}});
+    entry_ = one.take();
+    filled_ = flat_chunk(select({batch_rows, entry_.columns}, all_zero_index(), batch_rows, scratch), memory);
+  }
+  Vector evaluate(const Batch& /*input*/, Worker& /*worker*/) const override { return filled_.columns[0]; }
+
+ private:
+  Chunk entry_;
+  Chunk filled_;
+};
+
+// A call or a cast: a vector kernel where there is one, else the model's evaluator, row by row.
+class Call final : public Expression {
+ public:
+  Call(const Expr& expr, const Binding& binding)
+      : expr_(expr),
+        args_(compile_all(expr.args, binding)),
+        kernel_(find_kernel(expr)),
+        function_(expr.kind == ExprKind::call ? find_function(expr.name) : nullptr),
+        ansi_(binding.ansi) {}
+
+  Vector evaluate(const Batch& input, Worker& worker) const override {
+    std::vector<Vector> args;
+    for (const ExpressionPtr& arg : args_) args.push_back(flat_result(*arg, input, worker));
+    const bool strict = !function_ || function_->is_strict();
+    const std::uint8_t* nulls = strict ? any_null(args, input.rows, worker.scratch) : nullptr;
+    if (kernel_) {
+      const Storage storage = storage_of(expr_.type);
+      void* out = worker.scratch.array<std::byte>(input.rows * width_of(storage));
+      if (kernel_({args, nulls, input.rows, out})) {
+        clear_null_values(out, storage, nulls, input.rows);
+        return {.storage = storage, .values = out, .nulls = nulls};
+      }
+    }
+    return row_by_row(args, nulls, input.rows, worker);
+  }
+
+ private:
+  Vector row_by_row(std::span<const Vector> args, const std::uint8_t* nulls, std::size_t rows, Worker& worker) const {
+    VectorBuilder result(expr_.type, rows, worker.scratch);
+    Row values;
+    for (const ExprPtr& arg : expr_.args) values.push_back(arg->value);
+    for (std::size_t row = 0; row < rows; ++row) {
+      if (nulls && nulls[row]) {
+        result.set(row, {});
+        continue;
+      }
+      for (std::size_t at = 0; at < args.size(); ++at) {
+        if (expr_.args[at]->kind != ExprKind::literal) read_value(args[at], row, expr_.args[at]->type, values[at]);
+      }
+      result.set(row, function_ ? function_->compute({expr_, values, ansi_, worker.row_number++})
+                                : joinscope::apply(expr_, values, ansi_));
+    }
+    return result.vector();
+  }
+
+  Expr expr_;
+  std::vector<ExpressionPtr> args_;
+  Kernel kernel_;
+  const Function* function_;
+  bool ansi_;
+};
+
+class NullTest final : public Expression {
+ public:
+  NullTest(const Expr& expr, const Binding& binding)
+      : arg_(compile(*expr.args[0], binding)), negated_(expr.name == "isnotnull") {}
+
+  Vector evaluate(const Batch& input, Worker& worker) const override {
+    auto* nulls = worker.scratch.array<std::uint8_t>(input.rows);
+    copy_nulls(arg_->evaluate(input, worker), input.rows, nulls);
+    auto* out = worker.scratch.array<std::int64_t>(input.rows);
+    std::transform(nulls, nulls + input.rows, out, [negated = negated_](std::uint8_t null) { return null ^ negated; });
+    return {.values = out};
+  }
+
+ private:
+  ExpressionPtr arg_;
+  std::uint8_t negated_;
+};
+
+// CASE, IF, COALESCE, AND and OR. Each argument sees only the rows that those before it left unsettled, so a branch
+// that is not taken cannot fail the query.
+class Branches final : public Expression {
+ public:
+  Branches(const Expr& expr, const Binding& binding)
+      : args_(compile_all(expr.args, binding)), storage_(storage_of(expr.type)) {
+    form_ = expr.name == "coalesce" ? Form::first_present : Form::cases;
+    if (expr.name == "and" || expr.name == "or") form_ = expr.name == "or" ? Form::any_true : Form::any_false;
+  }
+
+  Vector evaluate(const Batch& input, Worker& worker) const override {
+    if (form_ == Form::any_true || form_ == Form::any_false) return logic(input, worker);
+    const Result result{worker.scratch.array<std::byte>(input.rows * width_of(storage_)),
+                        worker.scratch.array<std::uint8_t>(input.rows)};
+    bool lasting = true;
+    Selection open{nullptr, input.rows};
+    for (std::size_t at = 0; at < args_.size() && open.count > 0; ++at) {
+      Vector value = on(open, *args_[at], input, worker);
+      Selection settled = open;
+      if (at + 1 == args_.size()) {
+      } else if (form_ == Form::cases) {
+        settled = take(open, worker, [&](std::size_t row) { return value.as<std::int64_t>()[row] != 0; }, true);
+        if (++at; settled.count == 0) continue;
+        value = on(settled, *args_[at], input, worker);
+      } else if (at == 0 && !value.nulls) {
+        return value;
+      } else {
+        take(open, worker, [&](std::size_t row) { return !value.is_null(row); }, false);
+      }
+      scatter(value, settled, result);
+      lasting &= value.lasting;
+    }
+    const bool has_null = std::memchr(result.nulls, 1, input.rows) != nullptr;
+    return {
+        .storage = storage_, .values = result.values, .nulls = has_null ? result.nulls : nullptr, .lasting = lasting};
+  }
+
+ private:
+  enum class Form : std::uint8_t { cases, first_present, any_true, any_false };
+  struct Result {
+    std::byte* values;
+    std::uint8_t* nulls;
+  };
+
+  static Vector on(Selection rows, const Expression& arg, const Batch& input, Worker& worker) {
+    return flat_result(arg, rows.rows ? select(input, rows.rows, rows.count, worker.scratch) : input, worker);
+  }
+
+  // Takes the rows that pass out of `open`, and returns them if they are `wanted`.
+  template <class Test>
+  static Selection take(Selection& open, Worker& worker, Test passes, bool wanted) {
+    auto* taken = worker.scratch.array<RowIndex>(wanted ? open.count : 1);
+    auto* rest = worker.scratch.array<RowIndex>(open.count);
+    std::size_t count = 0;
+    for (std::size_t at = 0; at < open.count; ++at) {
+      taken[wanted ? count : 0] = rest[at - count] = open.rows ? open.rows[at] : at;
+      count += passes(at);
+    }
+    open = {rest, open.count - count};
+    return {taken, count};
+  }
+
+  void scatter(const Vector& value, Selection rows, Result result) const {
+    const std::size_t last_word = width_of(storage_) - 8;
+    for (std::size_t at = 0; at < rows.count; ++at) {
+      const std::size_t row = rows.rows ? rows.rows[at] : at;
+      std::byte* to = result.values + row * (last_word + 8);
+      const std::byte* from = value.as<std::byte>() + at * (last_word + 8);
+      std::memcpy(to, from, 8);
+      std::memcpy(to + last_word, from + last_word, 8);
+      result.nulls[row] = value.nulls ? value.nulls[at] : 0;
+    }
+  }
+
+  Vector logic(const Batch& input, Worker& worker) const {
+    const std::int64_t decisive = form_ == Form::any_true;
+    auto* values = worker.scratch.filled<std::int64_t>(input.rows, !decisive);
+    auto* nulls = worker.scratch.filled<std::uint8_t>(input.rows, 0);
+    Selection open{nullptr, input.rows};
+    for (std::size_t at = 0; at < args_.size() && open.count > 0; ++at) {
+      const Vector value = on(open, *args_[at], input, worker);
+      for (std::size_t row = 0; value.nulls && row < open.count; ++row) {
+        nulls[open.rows ? open.rows[row] : row] |= value.nulls[row];
+      }
+      const auto decides = [&](std::size_t row) {
+        return value.as<std::int64_t>()[row] == decisive && !value.is_null(row);
+      };
+      const Selection settled = take(open, worker, decides, true);
+      for (const RowIndex row : std::span(settled.rows, settled.count)) {
+        values[row] = decisive;
+        nulls[row] = 0;
+      }
+    }
+    clear_null_values(values, Storage::integer, nulls, input.rows);
+    return {.values = values, .nulls = std::memchr(nulls, 1, input.rows) ? nulls : nullptr};
+  }
+
+  std::vector<ExpressionPtr> args_;
+  Storage storage_;
+  Form form_;
+};
+
+// IN over literals or over a finished subquery.
+class Membership final : public Expression {
+ public:
+  Membership(const Expr& value, std::span<const Value> members, const Binding& binding)
+      : value_(compile(value, binding)), members_({&value.type, 1}, false, *binding.memory) {
+    Scratch scratch(*binding.memory);
+    for (const Value& member : members) {
+      const Scratch::Frame frame(scratch);
+      RowIndex id = 0;
+      has_null_ |= member.is_null();
+      if (!member.is_null()) members_.insert({1, {repeated(member, value.type, scratch)}}, &id, scratch);
+    }
+  }
+
+  Vector evaluate(const Batch& input, Worker& worker) const override {
+    const Vector value = flat_result(*value_, input, worker);
+    auto* ids = worker.scratch.array<RowIndex>(input.rows);
+    members_.find({input.rows, {value}}, ids, worker.scratch);
+    auto* found = worker.scratch.array<std::int64_t>(input.rows);
+    auto* nulls = worker.scratch.array<std::uint8_t>(input.rows);
+    for (std::size_t row = 0; row < input.rows; ++row) {
+      nulls[row] = value.is_null(row) || (has_null_ && ids[row] == no_row);
+      found[row] = ids[row] != no_row && !nulls[row];
+    }
+    return {.values = found, .nulls = value.nulls || has_null_ ? nulls : nullptr};
+  }
+
+ private:
+  ExpressionPtr value_;
+  KeyTable members_;
+  bool has_null_ = false;
+};
+
+[[noreturn]] void refuse_expression(const Expr& expr) {
+  raise(fmt::format("the executor cannot compute {}", to_string(expr)),
+        "`explain` still predicts this query; to run it, store the value in a column of the table");
+}
+
+Value scalar_of(const Expr& subquery, const Binding& binding) {
+  std::vector<Value> values = binding.subquery(subquery);
+  if (values.size() > 1) {
+    raise("a subquery that is used as a value returned more than one row", "aggregate it, or add LIMIT 1");
+  }
+  return values.empty() ? Value() : std::move(values[0]);
+}
+
+bool is_literal_list(const Expr& expr) {
+  return expr.name == "in" && std::ranges::all_of(std::span(expr.args).subspan(1), [&](const ExprPtr& item) {
+           return item->kind == ExprKind::literal && (item->value.is_null() || item->type == expr.args[0]->type);
+         });
+}
+
+ExpressionPtr compile_call(const Expr& expr, const Binding& binding) {
+  const std::string& name = expr.name;
+  if (name == "isnull" || name == "isnotnull") return std::make_unique<NullTest>(expr, binding);
+  if (name == "case" || name == "if" || name == "coalesce" || name == "and" || name == "or") {
+    return std::make_unique<Branches>(expr, binding);
+  }
+  if (is_literal_list(expr)) {
+    Row members;
+    for (const ExprPtr& item : std::span(expr.args).subspan(1)) members.push_back(item->value);
+    return std::make_unique<Membership>(*expr.args[0], members, binding);
+  }
+  const Function* function = find_function(name);
+  if (!function || !function->compute || (function->computable && !function->computable(expr))) refuse_expression(expr);
+  return std::make_unique<Call>(expr, binding);
+}
+
+}  // namespace
+
+std::size_t position_of(ColumnId column, std::span<const Column> columns) {
+  const auto found = std::ranges::find(columns, column, &Column::id);
+  if (found == columns.end()) raise("the plan reads a column that its input lacks", "this is a bug in joinscope");
+  return found - columns.begin();
+}
+
+ExpressionPtr compile(const Expr& expr, const Binding& binding) {
+  switch (expr.kind) {
+    case ExprKind::column: return std::make_unique<ColumnValue>(position_of(expr.column, binding.columns));
+    case ExprKind::literal: return std::make_unique<Constant>(expr.value, expr.type, *binding.memory);
+    case ExprKind::cast: return std::make_unique<Call>(expr, binding);
+    case ExprKind::call: return compile_call(expr, binding);
+    case ExprKind::scalar_subquery:
+      return std::make_unique<Constant>(scalar_of(expr, binding), expr.type, *binding.memory);
+    case ExprKind::in_subquery:
+      if (expr.args.size() != 1) break;
+      return std::make_unique<Membership>(*expr.args[0], binding.subquery(expr), binding);
+    default: break;
+  }
+  refuse_expression(expr);
+}
+
+}  // namespace joinscope::exec

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <span>
+
+#include "executor/vector/vector.h"
+#include "model/shuffle/murmur3.h"
+
+namespace joinscope::exec {
+
+// Spark: HashPartitioning. Each row's partition, in scratch memory.
+std::uint32_t* hash_partitions(const Batch& keys, std::span<const DataType> types, int partitions, Scratch& scratch,
+                               std::uint32_t seed = murmur3::seed);
+
+}  // namespace joinscope::exec

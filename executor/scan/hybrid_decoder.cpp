@@ -1,0 +1,78 @@
+#include "executor/scan/hybrid_decoder.h"
+
+#include <algorithm>
+#include <array>
+
+#include "executor/vector/text.h"
+
+namespace joinscope::exec {
+namespace {
+
+// A run's length, shifted left, and whether it is bit-packed. Zero if there is none.
+std::uint64_t take_run_header(std::span<const std::uint8_t>& bytes) {
+  std::uint64_t header = 0;
+  for (unsigned shift = 0; !bytes.empty() && shift < 35; shift += 7) {
+    const std::uint8_t byte = bytes.front();
+    bytes = bytes.subspan(1);
+    header |= std::uint64_t{byte & 0x7fU} << shift;
+    if (byte < 0x80) return header;
+  }
+  return 0;
+}
+
+// Groups of eight values. Reads up to 8 bytes past the last group.
+template <std::size_t Width>
+void unpack_groups(const std::uint8_t* __restrict bytes, std::size_t groups, std::uint32_t* __restrict out) {
+  for (; groups > 0; --groups, bytes += Width, out += 8) {
+    asm volatile("");  // vectorizing this loop gains nothing, and takes long to compile for 33 widths
+#pragma GCC unroll 8
+    for (std::size_t at = 0; at < 8; ++at) {
+      out[at] = load<std::uint64_t>(bytes + at * Width / 8) >> (at * Width % 8) & ((std::uint64_t{1} << Width) - 1);
+    }
+  }
+}
+
+constexpr auto unpackers = []<std::size_t... Width>(std::index_sequence<Width...>) {
+  return std::array{&unpack_groups<Width>...};
+}(std::make_index_sequence<33>());
+
+}  // namespace
+
+bool decode_hybrid(std::span<const std::uint8_t> bytes, int bit_width, std::size_t count, std::uint32_t* out) {
+  if (bit_width > 32) return false;
+  const auto width = static_cast<std::size_t>(bit_width);
+  while (count > 0) {
+    const std::uint64_t header = take_run_header(bytes);
+    if (header < 2) return false;
+    const bool packed = (header & 1U) != 0;
+    const std::size_t taken = std::min<std::size_t>(count, (header >> 1U) * (packed ? 8 : 1));
+    const std::size_t size = ((packed ? taken : 1) * width + 7) / 8;
+    if (size > bytes.size()) return false;
+    if (packed) {
+      const std::size_t groups = (taken + 7) / 8;
+      const std::size_t safe =
+          groups * width + 8 <= bytes.size() ? groups : (std::max(size, 8UZ) - 8) / std::max(width, 1UZ);
+      unpackers[width](bytes.data(), safe, out);
+      if (safe < groups) {
+        std::array<std::uint8_t, 96> padded{};
+        std::ranges::copy(bytes.first(size).subspan(safe * width), padded.begin());
+        unpackers[width](padded.data(), groups - safe, out + 8 * safe);
+      }
+    } else {
+      std::uint32_t value = 0;
+      for (std::size_t at = 0; at < size; ++at) value |= std::uint32_t{bytes[at]} << (8 * at);
+      std::fill_n(out, taken, value);
+    }
+    bytes = bytes.subspan(size);
+    out += taken;
+    count -= taken;
+  }
+  return true;
+}
+
+bool is_run_of_ones(std::span<const std::uint8_t> bytes, std::size_t count) {
+  const std::uint64_t header = take_run_header(bytes);
+  return (header & 1U) == 0 && header >> 1U >= count && !bytes.empty() && bytes.front() == 1;
+}
+
+}  // namespace joinscope::exec

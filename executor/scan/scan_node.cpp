@@ -1,0 +1,106 @@
+#include "executor/scan/scan_node.h"
+
+#include <fmt/format.h>
+
+#include "executor/scan/file_scan.h"
+#include "executor/vector/values.h"
+#include "model/core/text.h"
+#include "model/plan/traverse.h"
+#include "model/planner/file_splits.h"
+#include "model/run/stage_figures.h"
+
+namespace joinscope::exec {
+namespace {
+
+ScanColumns columns_to_scan(const Plan& plan) {
+  const Scan& scan = *plan.as<Scan>();
+  ScanColumns found{.table = *scan.table, .filters = scan.data_filters, .output = plan.output};
+  const std::vector<Field>& fields = scan.table->columns;
+  for (const Column& column : plan.output) {
+    auto field = std::ranges::find(fields, column.name, &Field::name);
+    if (field == fields.end())
+      field = std::ranges::find_if(fields, [&](const Field& each) { return same_name(each.name, column.name); });
+    if (field == fields.end())
+      raise(fmt::format("table {} has no column {}", scan.table->name, column.name), "this is a bug in joinscope");
+    found.columns.push_back(static_cast<int>(field - fields.begin()));
+  }
+  return found;
+}
+
+// Spark's tasks, after dynamic partition pruning.
+std::vector<ScanTask> pruned_tasks(const Plan& plan, const StageContext& context) {
+  std::vector<ExprPtr> dynamic = plan.as<Scan>()->partition_filters;
+  std::erase_if(dynamic, [](const ExprPtr& filter) { return !has_subquery(*filter); });
+  if (dynamic.empty()) return scan_tasks(plan, context.conf);
+  const std::vector<Column> scope = partition_scope(plan);
+  const Predicate keeps(conjunction(dynamic), context.bind(scope));
+  Worker worker(context.workspace);
+  return scan_tasks(plan, context.conf, [&](const DataFile& file) {
+    const Scratch::Frame frame(worker.scratch);
+    return keeps.evaluate(batch_of({&file.partition_values, 1}, types_of(scope), worker.scratch), worker).count == 1;
+  });
+}
+
+class ScanNode final : public Node {
+ public:
+  ScanNode(const Plan& plan, const StageContext& context)
+      : Node(plan), scan_(columns_to_scan(plan)), parquet_files_(scan_.table.files.size()) {
+    if (scan_.table.path.empty() &&
+        std::ranges::any_of(scan_.table.files, [](const DataFile& file) { return file.path.empty(); })) {
+      raise(fmt::format("table {} has no files to read", scan_.table.name), "give it a path, or generate its data");
+    }
+    for (const ScanTask& task : pruned_tasks(plan, context)) {
+      std::vector<Piece>& pieces = tasks_.emplace_back();
+      for (const FileSplit& split : task) add_pieces(split, pieces);
+    }
+  }
+
+  int tasks() const override { return static_cast<int>(tasks_.size()); }
+  int pieces(int task, Cut cut) const override {
+    return cut == Cut::anywhere ? std::max(static_cast<int>(tasks_[task].size()), 1) : 1;
+  }
+  void report(StageFigures& figures) const override {
+    Node::report(figures);
+    figures.report.input_bytes = figures.report.input_bytes.value_or(0) + bytes_;
+  }
+
+ private:
+  struct Piece {
+    FileSplit split;
+    int row_group = -1;  // of a Parquet file
+  };
+
+  void add_pieces(const FileSplit& split, std::vector<Piece>& pieces) {
+    bytes_ += static_cast<double>(split.length);
+    if (scan_.table.format != FileFormat::parquet) return pieces.push_back({split});
+    const std::vector<RowGroup>& groups = scan_.table.files[split.file].row_groups;
+    for (int at = 0; at < std::ssize(groups); ++at) {
+      if (groups[at].midpoint >= split.start && groups[at].midpoint < split.start + split.length)
+        pieces.push_back({split, at});
+    }
+  }
+
+  void produce(Part part, Worker& worker, const Sink& sink) const override {
+    const std::span<const Piece> all = tasks_[part.task];
+    for (const auto& [split, row_group] : part.piece == Part::whole ? all : all.subspan(part.piece, 1)) {
+      const Scratch::Frame frame(worker.scratch);
+      const DataFile& file = scan_.table.files[split.file];
+      if (row_group >= 0) {
+        parquet_files_[split.file].scan(scan_, file, row_group, worker, sink);
+      } else {
+        scan_with_arrow(scan_, file, {split.start, split.start + split.length}, worker, sink);
+      }
+    }
+  }
+
+  ScanColumns scan_;
+  mutable std::vector<ParquetFile> parquet_files_;
+  std::vector<std::vector<Piece>> tasks_;
+  double bytes_ = 0;
+};
+
+}  // namespace
+
+NodePtr scan_node(const Plan& plan, const StageContext& context) { return std::make_unique<ScanNode>(plan, context); }
+
+}  // namespace joinscope::exec

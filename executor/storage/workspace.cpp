@@ -1,0 +1,42 @@
+#include "executor/storage/workspace.h"
+
+#include <exception>
+#include <thread>
+
+namespace joinscope::exec {
+
+// Plain threads, not a pool: a query has a handful of parallel steps, and ThreadSanitizer sees through these.
+void Workspace::in_parallel(std::size_t items, const std::function<void(std::size_t, Worker&)>& work) {
+  std::atomic<std::size_t> next = 0;
+  std::exception_ptr error;
+  const auto take_items = [&] {
+    try {
+      Worker worker(*this);
+      for (std::size_t item = next++; item < items; item = next++) {
+        raise_if_stopped();
+        const Scratch::Frame frame(worker.scratch);
+        work(item, worker);
+      }
+    } catch (...) {
+      if (!failed_.exchange(true)) error = std::current_exception();
+    }
+  };
+  {
+    std::vector<std::jthread> helpers;
+    while (helpers.size() + 1 < std::min<std::size_t>(threads_, items)) helpers.emplace_back(take_items);
+    take_items();
+  }
+  if (error) std::rethrow_exception(error);
+}
+
+void Workspace::raise_if_stopped() const {
+  job_.raise_if_stopped();
+  if (failed_) raise("cancelled", "");
+}
+
+void Workspace::keep_to_the_end(std::vector<Buffer> buffers) {
+  const std::scoped_lock lock(mutex_);
+  std::ranges::move(buffers, std::back_inserter(kept_));
+}
+
+}  // namespace joinscope::exec

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <span>
+
+#include "executor/vector/vector.h"
+#include "model/types/value.h"
+
+// Between vectors and the model's values. An array, map or struct is held as text whose bytes sort as the value does,
+// so joins, groups and sorts need no code for nested types.
+namespace joinscope::exec {
+
+bool is_nested(const DataType& type);
+
+Value value_at(const Vector& vector, std::size_t row, const DataType& type);
+// The same, into a value whose memory it can use again.
+void read_value(const Vector& vector, std::size_t row, const DataType& type, Value& value);
+Row row_at(const Batch& batch, std::size_t row, std::span<const DataType> types);
+std::vector<DataType> types_of(std::span<const Column> columns);
+std::vector<DataType> types_of(std::span<const ExprPtr> exprs);
+
+std::string encode_nested(const Value& value);
+Value decode_nested(std::string_view bytes);
+
+// Fills a vector in scratch memory. Every row must be set.
+class VectorBuilder {
+ public:
+  VectorBuilder(const DataType& type, std::size_t rows, Scratch& scratch);
+  void set(std::size_t row, const Value& value);
+  Vector vector() const;
+
+ private:
+  Text copy(std::string_view bytes);
+
+  Storage storage_;
+  bool nested_;
+  Scratch& scratch_;
+  std::byte* values_;
+  std::uint8_t* nulls_;
+  bool has_null_ = false;
+};
+
+// Any number of rows, in scratch memory.
+Batch batch_of(std::span<const Row> rows, std::span<const DataType> types, Scratch& scratch);
+
+// One value for up to `batch_rows` rows.
+Vector repeated(const Value& value, const DataType& type, Scratch& scratch);
+
+}  // namespace joinscope::exec
