@@ -79,7 +79,14 @@ PlanPtr PlanDecoder::source(const LoggedStep& step) {
   // Text that is cut short can hide a difference that the rows show.
   identity += std::to_string(leaf.rows.value_or(0));
   TablePtr& table = tables_[identity];
-  if (!table) table = std::make_shared<const Table>(logged_table(leaf));
+  if (!table) {
+    Table described = logged_table(leaf);
+    // The planner reuses an exchange over a table of the same name and columns, which these scans are not.
+    std::string likeness = described.name;
+    for (const Field& column : described.columns) likeness += "," + column.name;
+    if (const int twins = ++alike_tables_[likeness]; twins > 1) described.name += " (" + std::to_string(twins) + ")";
+    table = std::make_shared<const Table>(std::move(described));
+  }
   const Scan scan{.table = table, .buckets = table->buckets ? table->buckets->count : 0};
   return logged(step, make_plan(scan, {}, std::move(output), next_id()));
 }

@@ -50,6 +50,7 @@ class PlanDecoder {
   ColumnScope columns_;
   std::map<std::string, TablePtr> tables_;  // by all that the log says of the scan, so that exchanges can be reused
   std::map<std::string_view, PlanPtr> subqueries_;
+  std::map<std::string, int> alike_tables_;
   std::int32_t nodes_ = 0;
 };
 

@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "model/lift/logged_table.h"
+#include "model/log/failure.h"
 #include "model/plan/traverse.h"
 
 namespace joinscope {
@@ -90,8 +91,11 @@ class EvidenceGatherer {
 
   void note_exchange(const Plan& node, const StageRun* reader) {
     const NodeRecord& record = query_.record(node);
-    if (record.run == nullptr) return;
-    exchanges_.push_back(&node);
+    if (record.run == nullptr) {
+ note_failed_collect(node);
+ return;
+}
+ exchanges_.push_back(&node);
     NodeEvidence& found = of(node);
     if (record.rows > 0) found.rows = record.rows.value_or(0);
     const auto* exchange = node.as<Exchange>();
@@ -101,6 +105,16 @@ class EvidenceGatherer {
     std::vector<ExprPtr> keys;
     for (const SortKey& key : exchange->keys) keys.push_back(key.expr);
     add_profile(node, keys, profile_reads(*query_.log, *record.step, *reader));
+  }
+
+  // Spark's message says how much the first tasks had sent, and the others are taken to be like them.
+  void note_failed_collect(const Plan& node) {
+    const StageRun* run = find_run(*query_.runs, query_.outline->fragments[query_.record(node).step->fragment].main.value_or(-1));
+    if (run == nullptr || node.as<BroadcastExchange>() == nullptr || of(node).rows <= 0) return;
+    const SparkFailure failure = interpret_error(run->attempts.back()->failure);
+    if (failure.outcome != Outcome::max_result_size || !failure.limit || failure.tasks < 1) return;
+    const double bytes = failure.limit->used * std::max(1.0, run->attempts.front()->task_count / failure.tasks);
+    of(node).wire_bytes = bytes / of(node).rows / codec_ratio(result_codec(conf_));
   }
 
   void add_profile(const Plan& node, std::span<const ExprPtr> keys, std::optional<KeyProfile> profile) {

@@ -139,6 +139,19 @@ Table logged_table(const LoggedSource& source) {
   return table;
 }
 
+Table scaled_table(const Table& table, double scale) {
+  Table scaled = table;
+  scaled.files.clear();
+  const auto logged = static_cast<double>(table.files.size());
+  const double files = table.buckets ? logged : std::clamp(std::round(logged * scale), 1.0, most_synthetic_files);
+  std::vector<double> weights(static_cast<std::size_t>(files));
+  for (std::size_t i = 0; i < weights.size(); ++i) weights[i] = table.files[i % table.files.size()].size.real();
+  add_files(scaled, weights, table_bytes(table) * scale, table_rows(table) * scale);
+  for (DataFile& file : scaled.files) file.splittable = table.files.front().splittable;
+  if (table.belief.size) scaled.belief.size = BelievedBytes::of(table.belief.size->real() * scale);
+  return scaled;
+}
+
 bool has_fixed_tasks(const Table& table) { return table.format == FileFormat::other; }
 
 double table_rows(const Table& table) {

@@ -20,6 +20,9 @@ struct LoggedSource {
 // cut into about the same tasks. Its believed size is what those files give; `fit_beliefs` refines it.
 Table logged_table(const LoggedSource& source);
 
+// More files of the same size, as far as that goes, and then larger ones.
+Table scaled_table(const Table& table, double scale);
+
 // A range, an RDD, a cache or a database: its tasks do not depend on the conf.
 bool has_fixed_tasks(const Table& table);
 

@@ -166,6 +166,7 @@ Finding failure_finding(const SparkFailure& failure, std::string_view error, std
 SparkFailure interpret_error(std::string_view error) {
   SparkFailure failure = classify_error(error);
   if (failure.limit) failure.limit->breach = failure.outcome;
+  failure.tasks = amount_after(error, "serialized results of").value_or(0);
   return failure;
 }
 

@@ -213,6 +213,12 @@ void for_each_step(const LoggedStep& step, const std::function<void(const Logged
   for (const LoggedStep& subquery : step.subqueries) for_each_step(subquery, visit);
 }
 
+std::string LoggedJoin::identity() const {
+  std::set<std::string_view> keys(left_keys.begin(), left_keys.end());
+  keys.insert_range(right_keys);
+  return fmt::format("{}{}", fmt::join(keys, ","), condition);
+}
+
 std::optional<LoggedJoin> join_of(const LoggedStep& step) {
   const auto strategy =
       std::ranges::find_if(join_strategies, [&](JoinStrategy s) { return step.name.starts_with(to_string(s)); });

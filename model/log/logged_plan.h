@@ -59,6 +59,9 @@ struct LoggedJoin {
   std::vector<std::string_view> right_keys;
   std::string_view condition;
   std::string_view exists;  // the column that an existence join adds
+
+  // Column ids survive re-planning, so they tell which join of the first plan is which of the last.
+  std::string identity() const;
 };
 
 std::optional<LoggedJoin> join_of(const LoggedStep& step);

@@ -78,20 +78,11 @@ class QueryObserver {
                                .rows = figure(step, "number of output rows"),
                                .stage = plan_.fragments[step.fragment].main,
                                .basis = basis_of(step)});
-      join_keys_.push_back(join_identity(*join));
+      join_keys_.push_back(join->identity());
     }
     if (step.is_shuffle()) observe_shuffle(step);
     if (step.is_broadcast()) observe_broadcast(step);
     if (const Figure files = figure(step, "number of written files")) report_.output_files = files;
-  }
-
-  // Column ids survive re-planning, so they tell which join of the first plan is which of the last.
-  static std::string join_identity(const LoggedJoin& join) {
-    std::set<std::string_view> parts(join.left_keys.begin(), join.left_keys.end());
-    parts.insert(join.right_keys.begin(), join.right_keys.end());
-    std::string identity(join.condition);
-    for (const std::string_view part : parts) identity += part;
-    return identity;
   }
 
   void observe_shuffle(const LoggedStep& step) {
@@ -166,7 +157,7 @@ class QueryObserver {
     report_.initial_plan = view(initial.root, false);
     std::map<std::string, JoinStrategy> strategies;
     for_each_step(initial.root, [&](const LoggedStep& step) {
-      if (const auto join = join_of(step)) strategies.emplace(join_identity(*join), join->strategy);
+      if (const auto join = join_of(step)) strategies.emplace(join->identity(), join->strategy);
     });
     for (std::size_t i = 0; i < report_.joins.size(); ++i) {
       const auto first = strategies.find(join_keys_[i]);

@@ -1,0 +1,196 @@
+#include "model/lift/beliefs.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "model/adaptive/adaptive_execution.h"
+#include "model/conf/adaptive_keys.h"
+#include "model/conf/planner_keys.h"
+#include "model/core/text.h"
+#include "model/lift/hints.h"
+#include "model/lift/logged_table.h"
+#include "model/lift/logical_plan.h"
+#include "model/planner/size_estimate.h"
+
+namespace joinscope {
+namespace {
+
+struct JoinChoice {
+  JoinStrategy strategy = JoinStrategy::sort_merge;
+  std::optional<Side> build;
+
+  bool operator==(const JoinChoice&) const = default;
+  bool broadcasts() const { return strategy == JoinStrategy::broadcast_hash || strategy == JoinStrategy::broadcast_nested_loop; }
+};
+
+std::vector<TablePtr> tables_under(const Plan& plan) {
+  std::vector<TablePtr> tables;
+  for_each_node_deep(plan, [&](const Plan& node) {
+    if (const auto* scan = node.as<Scan>(); scan != nullptr && !std::ranges::contains(tables, scan->table)) tables.push_back(scan->table);
+  });
+  return tables;
+}
+
+const Plan* find_node(const Plan& plan, NodeId id) {
+  const Plan* found = nullptr;
+  for_each_node_deep(plan, [&](const Plan& node) {
+    if (node.id == id && node.as<Join>() != nullptr) found = &node;
+  });
+  return found;
+}
+
+// Spark scales a table's size by the width of the columns read over that of all. The log names only the first, but
+// the files' bytes for each row hint at the rest.
+double read_fraction(const Table& table, Lean lean) {
+  const double rows = table_rows(table);
+  if (has_fixed_tasks(table) || rows == 0 || lean == Lean::heavy) return 1;
+  double width = 8;
+  double on_disk = 0;
+  for (const Field& column : table.columns) {
+    width += static_cast<double>(default_size(column.type));
+    on_disk += typical_disk_bytes(column.type);
+  }
+  const double unread = std::max(0.0, table_bytes(table) / rows - on_disk);
+  // Many unread bytes may be one long string, which the planner takes for 20.
+  return width / (width + (lean == Lean::light ? 40 + 3 * unread : std::min(unread, 20 + unread / 4)));
+}
+
+class BeliefFitter {
+ public:
+  BeliefFitter(PlanPtr logical, const PhysicalQuery& query, const Evidence& evidence, const Conf& conf, Lean lean)
+      : query_(query), evidence_(evidence), conf_(conf), lean_(lean), threshold_(static_cast<double>(conf[keys::broadcast_threshold])), result_{std::move(logical)} {}
+
+  BelievedPlan fit() {
+    for (const TablePtr& table : tables_under(*result_.plan)) {
+      const double whole = table->belief.size.value_or(BelievedBytes{}).real();
+      believe(table, whole * read_fraction(*table, lean_));
+    }
+    const auto wanted = first_choices();
+    // Changing one table's size can undo an earlier join's match, so a second round settles what is left by hints.
+    for (const bool by_size : {true, false}) {
+      auto planned = planned_choices();
+      for (const auto& [id, choice] : wanted) {
+        if (!planned.contains(id) || planned[id] == choice) continue;
+        if (by_size) resize(id, choice, planned[id]);
+        else add_hint(id, choice);
+        planned = planned_choices();
+      }
+    }
+    return std::move(result_);
+  }
+
+ private:
+  // What the static planner chose for each join, lowest first.
+  std::map<NodeId, JoinChoice> first_choices() const {
+    std::map<std::string, JoinChoice> initial;
+    const LoggedPlan outline = outline_plan(*query_.log, query_.query->initial_plan);
+    for_each_step(outline.root, [&](const LoggedStep& step) {
+      if (const auto join = join_of(step)) initial.emplace(join->identity(), JoinChoice{join->strategy, join->build});
+    });
+    std::map<NodeId, JoinChoice> choices;
+    for_each_node_deep(*query_.plan, [&](const Plan& node) {
+      if (node.as<Join>() == nullptr) return;
+      const LoggedJoin last = join_of(*query_.record(node).step).value_or(LoggedJoin{});
+      const auto first = last.identity().empty() ? initial.end() : initial.find(last.identity());
+      choices[node.id] = first != initial.end() ? first->second : JoinChoice{last.strategy, last.build};
+    });
+    return choices;
+  }
+
+  std::map<NodeId, JoinChoice> planned_choices() const {
+    std::map<NodeId, JoinChoice> choices;
+    for_each_node_deep(*AdaptiveExecution(result_.plan, conf_).initial_plan(), [&](const Plan& node) {
+      if (const auto* join = node.as<Join>(); join != nullptr && join->strategy) choices[node.id] = {*join->strategy, join->build};
+    });
+    return choices;
+  }
+
+  void believe(const TablePtr& table, double bytes) {
+    Table changed = *table;
+    changed.belief.size = BelievedBytes::of(bytes);
+    result_.plan = with_table(result_.plan, table.get(), std::move(changed));
+  }
+
+  void resize(NodeId id, const JoinChoice& wanted, const JoinChoice& planned) {
+    const PlanPtr held = result_.plan;
+    const Plan& node = *find_node(*held, id);
+    SizeEstimator sizes(conf_);
+    const auto size_of = [&](Side side) { return std::max(sizes.of(node.input(side)).bytes, 1.0); };
+    if (wanted.broadcasts()) {
+      const Side side = wanted.build.value_or(Side::right);
+      const double rival = planned.broadcasts() && planned.build != side ? size_of(other(side)) : threshold_;
+      shrink(*node.input(side), 0.95 * std::min(threshold_, rival) / size_of(side));
+      return;
+    }
+    for (const Side side : both_sides) {
+      const bool could_broadcast = planned.build == side || !keeps_unmatched(node.as<Join>()->type, side);
+      if (planned.broadcasts() && could_broadcast && size_of(side) <= threshold_) grow(id, side, *node.input(side), threshold_ / size_of(side));
+    }
+  }
+
+  void shrink(const Plan& side, double factor) {
+    const auto tables = tables_under(side);
+    if (tables.size() != 1 || factor <= 0 || factor >= 1) return;
+    const Table& table = *tables.front();
+    const double bytes = factor * table.belief.size.value_or(BelievedBytes{}).real();
+    if (!has_fixed_tasks(table) && bytes >= table_bytes(table) * read_fraction(table, Lean::light)) believe(tables.front(), bytes);
+  }
+
+  // `factor` would bring the side up to the threshold.
+  void grow(NodeId id, Side side, const Plan& input, double factor) {
+    const auto tables = tables_under(input);
+    const TablePtr table = std::ranges::max(tables, {}, [](const TablePtr& each) { return table_bytes(*each); });
+    const double least = 1.05 * factor * std::max(table->belief.size.value_or(BelievedBytes{}).real(), 1.0);
+    if (!has_fixed_tasks(*table) && least <= table_bytes(*table)) {
+      believe(table, least);
+    } else if (!needs_hint(id, side)) {
+      believe(table, least * (lean_ == Lean::light ? 1 : lean_ == Lean::likely ? 20 : 1e6));
+      result_.inferences.push_back(fmt::format("Spark took {} for larger than what it read of it, as it does with pruned partitions or no statistics. "
+                                               "EXPLAIN COST would give the size that it believed.", table->name));
+    }
+  }
+
+  // AQE broadcasts a side that turns out small, unless a hint forbids it.
+  bool needs_hint(NodeId id, Side side) const {
+    const Plan& logged = *find_node(*query_.plan, id);
+    const NodeEvidence& input = *evidence_.find(*logged.input(side));
+    const auto limit = static_cast<double>(conf_.find(keys::adaptive_broadcast_threshold).value_or(conf_[keys::broadcast_threshold]));
+    const bool converted = logged.as<Join>()->strategy == JoinStrategy::broadcast_hash;
+    return conf_[keys::adaptive_enabled] && !converted && input.row_bytes && input.rows * *input.row_bytes <= limit;
+  }
+
+  void add_hint(NodeId id, const JoinChoice& wanted) {
+    JoinHint hint = wanted.strategy == JoinStrategy::sort_merge ? JoinHint::merge : JoinHint::replicate_nested_loop;
+    if (wanted.broadcasts()) hint = JoinHint::broadcast;
+    if (wanted.strategy == JoinStrategy::shuffled_hash) hint = JoinHint::shuffle_hash;
+    const Side side = wanted.build.value_or(Side::right);
+    const std::string tables = source_label(*find_node(*result_.plan, id)->input(side));
+    result_.plan = with_hint(result_.plan, id, side, hint);
+    result_.inferences.push_back(fmt::format("No size explains the logged {}, so the query is taken to have the hint {}({}); --hint 'NONE({})' removes it.",
+                                             to_string(wanted.strategy), hint_name(hint), tables, tables));
+  }
+
+  const PhysicalQuery& query_;
+  const Evidence& evidence_;
+  const Conf& conf_;
+  Lean lean_;
+  double threshold_;
+  BelievedPlan result_;
+};
+
+}  // namespace
+
+BelievedPlan fit_beliefs(const PlanPtr& logical, const PhysicalQuery& query, const Evidence& evidence, const Conf& conf, Lean lean) {
+  return BeliefFitter(logical, query, evidence, conf, lean).fit();
+}
+
+PlanPtr scale_tables(const PlanPtr& logical, double scale) {
+  PlanPtr plan = logical;
+  for (const TablePtr& table : scale == 1 ? std::vector<TablePtr>{} : tables_under(*logical)) plan = with_table(plan, table.get(), scaled_table(*table, scale));
+  return plan;
+}
+
+}  // namespace joinscope

@@ -1,0 +1,103 @@
+#include "model/lift/lifted_query.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <set>
+
+#include "model/conf/cluster.h"
+#include "model/conf/cluster_keys.h"
+#include "model/core/text.h"
+#include "model/lift/logical_plan.h"
+#include "model/lift/measured_stages.h"
+
+namespace joinscope {
+namespace {
+
+using PlanParts = std::multiset<std::string>;
+
+std::string join_part(JoinStrategy strategy, JoinType type, std::optional<Side> build) {
+  return fmt::format("{} {}{}{}", to_string(strategy), to_string(type == JoinType::cross ? JoinType::inner : type), build ? " building " : "", build ? to_string(*build) : "");
+}
+
+PlanParts logged_parts(const PhysicalQuery& query) {
+  PlanParts parts;
+  std::set<std::int64_t> seen;  // what is reused has the same metrics
+  for_each_node_deep(*query.plan, [&](const Plan& node) {
+    const LoggedStep* step = query.record(node).step;
+    if (step == nullptr || (!step->node->metrics.empty() && !seen.insert(step->node->metrics.front().accumulator).second)) return;
+    if (const auto* join = node.as<Join>(); join != nullptr && join->strategy) parts.insert(join_part(*join->strategy, join->type, join->build));
+    if (node.as<Exchange>() != nullptr ) parts.insert("shuffle");
+    if (node.as<BroadcastExchange>() != nullptr) parts.insert("broadcast");
+  });
+  return parts;
+}
+
+std::string parts_only_in(const PlanParts& these, const PlanParts& those) {
+  std::vector<std::string> extra;
+  std::ranges::set_difference(these, those, std::back_inserter(extra));
+  std::vector<std::string> words;
+  for (const std::string& part : std::set(extra.begin(), extra.end())) words.push_back(fmt::format("{} x {}", std::ranges::count(extra, part), part));
+  return words.empty() ? "nothing" : fmt::format("{}", fmt::join(words, ", "));
+}
+
+}  // namespace
+
+Conf granted_conf(const ApplicationLog& log, const LoggedQuery* query) {
+  Conf conf = conf_of(log, query);
+  if (log.executors.empty()) return conf;
+  const LoggedExecutor largest = std::ranges::max(log.executors, {}, &LoggedExecutor::cores);
+  const auto set = [&](std::string_view key, const std::string& value) { std::ignore = conf.set(key, value); };
+  if (log.executors.size() == 1 && largest.id == "driver") {
+    set(keys::master.name, fmt::format("local[{}]", largest.cores));
+    return conf;
+  }
+  if (!conf.is_set(keys::master) || cluster_of(conf).local) set(keys::master.name, "yarn");
+  set(keys::executor_instances.name, std::to_string(peak_executors(log)));
+  set(keys::executor_cores.name, std::to_string(largest.cores));
+  if (conf[keys::dynamic_allocation]) set(keys::dynamic_allocation.name, "false");
+  return conf;
+}
+
+LiftedQuery lift_query(PhysicalQuery physical) {
+  LiftedQuery lifted{.conf = granted_conf(*physical.log, physical.query)};
+  lifted.physical = std::move(physical);
+  lifted.evidence = gather_evidence(lifted.physical, lifted.conf);
+  const PlanPtr logical = logical_plan(lifted.physical, lifted.conf);
+  for (const Lean lean : {Lean::light, Lean::likely, Lean::heavy}) {
+    lifted.plans.at(std::to_underlying(lean)) = fit_beliefs(logical, lifted.physical, lifted.evidence, lifted.conf, lean);
+  }
+  return lifted;
+}
+
+Residuals fit_residuals(const LiftedQuery& query, const Calibration& calibration) {
+  std::map<int, std::pair<double, double>> seconds;  // measured and modelled
+  double measured = 0;
+  double modelled = 0;
+  for (const LoggedPlanStage& stage : logged_plan_stages(query.physical, query.evidence)) {
+    auto& [took, model] = seconds[stage.run->id];
+    for (const LoggedTask* task : stage.run->succeeded) took += task->seconds();
+    model = modelled_task_seconds(stage.measured, query.conf, calibration);
+    measured += took;
+    modelled += model;
+  }
+  // A brief stage is mostly noise, so each is pulled towards the whole, and the whole towards the model.
+  constexpr double prior_seconds = 0.1;
+  Residuals residuals{.overall = (measured + prior_seconds) / (modelled + prior_seconds)};
+  const double weight = std::max(prior_seconds, 0.03 * modelled);
+  for (const auto& [stage, times] : seconds) residuals.by_stage[stage] = (times.first + weight * residuals.overall) / (times.second + weight);
+  return residuals;
+}
+
+std::optional<std::string> plan_difference(const PhysicalQuery& logged, const QueryReport& predicted) {
+  PlanParts ours;
+  for (const JoinReport& join : predicted.joins) ours.insert(join_part(join.strategy, join.type, join.build));
+  for (std::size_t i = 0; i < predicted.shuffles.size(); ++i) ours.insert("shuffle");
+  for (std::size_t i = 0; i < predicted.broadcasts.size(); ++i) ours.insert("broadcast");
+  const PlanParts theirs = logged_parts(logged);
+  if (ours == theirs) return std::nullopt;
+  return fmt::format("it lacks {} and adds {}", parts_only_in(theirs, ours), parts_only_in(ours, theirs));
+}
+
+}  // namespace joinscope
