@@ -15,6 +15,7 @@
 #include "model/conf/keys.h"
 #include "model/conf/secrets.h"
 #include "model/core/text.h"
+#include "simulator/replay/logged_hardware.h"
 
 namespace joinscope::app {
 namespace {
@@ -136,12 +137,13 @@ class LogInput final : public Input {
   }
 
   void add_fidelity(RunReport& report, const WhatIf& what_if, const Job& job) const {
-    double same = 0;
+    const Calibration calibration = on_logged_hardware(what_if.calibration);
+ double same = 0;
     double all = 0;
     for (const QueryReport& query : observed_.queries) {
       if (!is_chosen(query, what_if)) continue;
       ++all;
-      const auto difference = lifted(query.id).difference(what_if.calibration, job);
+      const auto difference = lifted(query.id).difference(calibration, job);
       job.raise_if_stopped();
       if (difference && !*difference) ++same;
       if (!difference) report.assumptions.push_back(fmt::format("Query {} cannot be planned again, and stays as logged: {}.", query.id, difference.error().message));
@@ -186,9 +188,19 @@ class LogInput final : public Input {
     return report;
   }
 
-  RunReport replanned(const WhatIf& what_if, std::span<const HintChange> hints, const Job& job) const {
-    RunReport report = surroundings(what_if, job);
-    add_fidelity(report, what_if, job);
+  // The logged cluster was at least as fast as its busiest stage shows.
+  Calibration on_logged_hardware(Calibration calibration) const {
+    std::call_once(hardware_estimated_, [&] { hardware_ = sim::estimate_hardware(std::array{log_.get()}).hardware; });
+    for (const auto rate : {&Hardware::disk_bytes_per_second, &Hardware::network_bytes_per_second, &Hardware::storage_bytes_per_second, &Hardware::serving_bytes_per_second}) {
+      if (hardware_.*rate > Hardware{}.*rate) calibration.hardware.*rate = std::max(calibration.hardware.*rate, hardware_.*rate);
+    }
+    calibration.hardware.warm_up_seconds = 0;  // the residuals already hold what the logged run paid
+    return calibration;
+  }
+
+  RunReport replanned(WhatIf what_if, std::span<const HintChange> hints, const Job& job) const {
+RunReport report = surroundings(what_if, job); add_fidelity(report, what_if, job);
+what_if.calibration = on_logged_hardware(what_if.calibration);
     const double share = serial_share(report.queries);
     double done = 0;
     for (QueryReport& query : report.queries) {
@@ -203,7 +215,9 @@ class LogInput final : public Input {
   Conf conf_;
   RunReport observed_;
   std::map<std::int64_t, std::vector<const LoggedStage*>> stages_;
-  mutable std::mutex mutex_;
+  mutable std::once_flag hardware_estimated_;
+ mutable Hardware hardware_;
+ mutable std::mutex mutex_;
   mutable std::map<std::int64_t, std::unique_ptr<QueryWhatIf>> lifted_;
 };
 

@@ -6,7 +6,7 @@
 #include <algorithm>
 
 #include "app/explain/predict_query.h"
-#include "model/conf/cluster_check.h"
+
 #include "model/core/text.h"
 #include "model/report/wording.h"
 
@@ -18,7 +18,7 @@ bool same_joins(const QueryReport& a, const QueryReport& b) {
   return std::ranges::is_permutation(a.joins, b.joins, {}, choice, choice);
 }
 
-bool same_prices(const Calibration& a, const Calibration& b) { return a.seconds_per == b.seconds_per && a.hardware == b.hardware; }
+bool same_prices(const Calibration& a, const Calibration& b) { return a.seconds_per == b.seconds_per && std::ranges::all_of(hardware_fields, [&](const auto& field) { return a.hardware.*field.second == b.hardware.*field.second; }); }
 
 // The light and heavy readings bound the time, and may end in another plan or a failure.
 void add_doubt(QueryReport& query, const QueryReport& other_reading, double seconds, Lean lean, std::vector<std::string>& said) {
