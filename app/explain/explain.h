@@ -22,6 +22,7 @@ struct WhatIf {
   std::optional<std::int64_t> query;
   Calibration calibration = default_calibration();
   bool timeline = false;
+  std::vector<std::string> hints;  // "BROADCAST(users)"
 };
 
 // A scenario that is parsed and estimated once, and then answers any number of what-ifs, from any thread.

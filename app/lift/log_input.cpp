@@ -20,13 +20,16 @@
 namespace joinscope::app {
 namespace {
 
-bool changes_plans(const ConfChange& change) { return find_conf_key(change.key) != nullptr && !replay_models(change.key); }
+bool changes_plans(const ConfChange& change) {
+  return find_conf_key(change.key) != nullptr && !replay_models(change.key);
+}
 
 // Where queries ran at the same time, a second saved in one is less than a second saved in all.
 double serial_share(const std::vector<QueryReport>& queries) {
   std::vector<std::pair<double, double>> spans;
   for (const QueryReport& query : queries) {
-    if (!query.stages.empty() && query.start && query.seconds) spans.emplace_back(*query.start, *query.start + *query.seconds);
+    if (!query.stages.empty() && query.start && query.seconds)
+      spans.emplace_back(*query.start, *query.start + *query.seconds);
   }
   std::ranges::sort(spans);
   double summed = 0;
@@ -58,18 +61,21 @@ void substitute(RunReport& report, QueryReport& old_query, RunReport answer, dou
   const Range range = query.seconds_range.value_or(Range{after, after});
   const Range whole = report.seconds_range.value_or(Range{});
   report.seconds = std::max(after, report.seconds.value_or(0) + share * (after - before));
-  report.seconds_range = Range{std::max(range.low, whole.low + share * (range.low - before)), std::max(range.high, whole.high + share * (range.high - before))};
+  report.seconds_range = Range{std::max(range.low, whole.low + share * (range.low - before)),
+                               std::max(range.high, whole.high + share * (range.high - before))};
   add_totals(report, old_query, -1);
   add_totals(report, query, 1);
   const auto add_notes = [&](std::vector<std::string>& into, const std::vector<std::string>& notes) {
-    for (const std::string& note : notes) into.push_back(report.queries.size() > 1 ? fmt::format("Query {}: {}", query.id, note) : note);
+    for (const std::string& note : notes)
+      into.push_back(report.queries.size() > 1 ? fmt::format("Query {}: {}", query.id, note) : note);
   };
   add_notes(report.assumptions, answer.assumptions);
   add_notes(report.ignored, answer.ignored);
   report.executors = answer.executors;
   report.cores_per_executor = answer.cores_per_executor;
   // Each query is simulated on a clock of its own, so only one can have the timeline.
-  if (answer.timeline && (!report.timeline || answer.timeline->seconds > report.timeline->seconds)) report.timeline = answer.timeline;
+  if (answer.timeline && (!report.timeline || answer.timeline->seconds > report.timeline->seconds))
+    report.timeline = answer.timeline;
   old_query = std::move(query);
 }
 
@@ -92,7 +98,8 @@ class LogInput final : public Input {
       std::vector<HintChange> hints;
       for (const std::string& text : what_if.hints) hints.push_back(or_raise(parse_hint(text)));
       check_hints(hints, what_if);
-      const bool has_plans = std::ranges::any_of(observed_.queries, [&](const QueryReport& query) { return is_chosen(query, what_if); });
+      const bool has_plans =
+          std::ranges::any_of(observed_.queries, [&](const QueryReport& query) { return is_chosen(query, what_if); });
       const bool lifts = !hints.empty() || std::ranges::any_of(what_if.conf, changes_plans);
       return has_plans && lifts ? replanned(what_if, hints, job) : replayed(what_if, job);
     });
@@ -104,12 +111,16 @@ class LogInput final : public Input {
     return what_if.query.value_or(query.id) == query.id && (!query.stages.empty() || !query.joins.empty());
   }
 
-  const QueryReport& observed(std::int64_t id) const { return *std::ranges::lower_bound(observed_.queries, id, {}, &QueryReport::id); }
+  const QueryReport& observed(std::int64_t id) const {
+    return *std::ranges::lower_bound(observed_.queries, id, {}, &QueryReport::id);
+  }
 
   const QueryWhatIf& lifted(std::int64_t id) const {
     const std::scoped_lock lock(mutex_);
     auto& query = lifted_[id];
-    if (!query) query = std::make_unique<QueryWhatIf>(formats::decode_query(*log_, *find_query(*log_, id), stages_.at(id)), observed(id));
+    if (!query)
+      query = std::make_unique<QueryWhatIf>(formats::decode_query(*log_, *find_query(*log_, id), stages_.at(id)),
+                                            observed(id));
     return *query;
   }
 
@@ -125,20 +136,22 @@ class LogInput final : public Input {
       }
       if (matches) continue;
       raise(fmt::format("no join has \"{}\" as one side", hint.tables),
-            sides.empty() ? "the log has no join to hint" : fmt::format("name one of: {}", fmt::join(sides, "; ")), {log_->source});
+            sides.empty() ? "the log has no join to hint" : fmt::format("name one of: {}", fmt::join(sides, "; ")),
+            {log_->source});
     }
   }
 
   RunReport replayed(const WhatIf& what_if, const Job& job) const {
     RunReport report = or_raise(replay(*log_, what_if, job));
-    report.assumptions.insert(report.assumptions.begin(), "The logged tasks were replayed, with their plans as logged.");
+    report.assumptions.insert(report.assumptions.begin(),
+                              "The logged tasks were replayed, with their plans as logged.");
     if (what_if.conf.empty() && what_if.scale == 1) add_fidelity(report, what_if, job);
     return report;
   }
 
   void add_fidelity(RunReport& report, const WhatIf& what_if, const Job& job) const {
     const Calibration calibration = on_logged_hardware(what_if.calibration);
- double same = 0;
+    double same = 0;
     double all = 0;
     for (const QueryReport& query : observed_.queries) {
       if (!is_chosen(query, what_if)) continue;
@@ -146,19 +159,30 @@ class LogInput final : public Input {
       const auto difference = lifted(query.id).difference(calibration, job);
       job.raise_if_stopped();
       if (difference && !*difference) ++same;
-      if (!difference) report.assumptions.push_back(fmt::format("Query {} cannot be planned again, and stays as logged: {}.", query.id, difference.error().message));
-      else if (*difference) report.assumptions.push_back(fmt::format("Query {}, planned again under its own conf, differs from the log: {}. {}", query.id, **difference, likely_reason(query.id)));
+      if (!difference)
+        report.assumptions.push_back(fmt::format("Query {} cannot be planned again, and stays as logged: {}.", query.id,
+                                                 difference.error().message));
+      else if (*difference)
+        report.assumptions.push_back(
+            fmt::format("Query {}, planned again under its own conf, differs from the log: {}. {}", query.id,
+                        **difference, likely_reason(query.id)));
     }
-    if (all > 0) report.assumptions.push_back(fmt::format("Planned again under their own conf, {} of {} queries that ran stages give the logged joins and exchanges.", same, all));
+    if (all > 0)
+      report.assumptions.push_back(fmt::format(
+          "Planned again under their own conf, {} of {} queries that ran stages give the logged joins and exchanges.",
+          same, all));
   }
 
   std::string likely_reason(std::int64_t id) const {
     const bool is_vendor = log_->spark_version.contains('-') || std::ranges::any_of(log_->conf, [](const auto& entry) {
-                             return entry.first.starts_with("spark.databricks.") || entry.first.starts_with("spark.dataproc.") || entry.first.starts_with("spark.rapids.");
+                             return entry.first.starts_with("spark.databricks.") ||
+                                    entry.first.starts_with("spark.dataproc.") ||
+                                    entry.first.starts_with("spark.rapids.");
                            });
     if (is_vendor) return "A vendor's Spark planned it, with rules of its own.";
     if (!lifted(id).lifted().physical.opaque.empty()) return "It has operators that are not modelled.";
-    return observed(id).outcome != Outcome::ok ? "It did not finish, so its last plan may not be final." : "The log lacks the statistics that Spark planned with.";
+    return observed(id).outcome != Outcome::ok ? "It did not finish, so its last plan may not be final."
+                                               : "The log lacks the statistics that Spark planned with.";
   }
 
   // What is not planned again: time outside the queries, and jobs with no plan.
@@ -168,14 +192,16 @@ class LogInput final : public Input {
     std::erase_if(hardware.conf, [](const ConfChange& change) { return !replay_models(change.key); });
     const bool as_logged = hardware.conf.empty() && what_if.scale == 1;
     RunReport report = as_logged ? observed_ : or_raise(replay(*log_, hardware, job));
-    std::erase_if(report.queries, [&](const QueryReport& query) { return what_if.query.value_or(query.id) != query.id; });
+    std::erase_if(report.queries,
+                  [&](const QueryReport& query) { return what_if.query.value_or(query.id) != query.id; });
     report.producer = Producer::predicted;
     report.logged_seconds = log_->end.value_or(log_->last_event);
     report.replayed_seconds.reset();
     if (as_logged) report.seconds = report.logged_seconds;
     report.seconds_range = Range{report.seconds.value_or(0), report.seconds.value_or(0)};
     report.findings.clear();
-    report.assumptions = {fmt::format("Each query was lifted from the log and planned again. All else is {}.", as_logged ? "as logged" : "replayed")};
+    report.assumptions = {fmt::format("Each query was lifted from the log and planned again. All else is {}.",
+                                      as_logged ? "as logged" : "replayed")};
 
     std::map<std::string, std::string> listed(report.conf.begin(), report.conf.end());
     Conf typed;
@@ -191,16 +217,19 @@ class LogInput final : public Input {
   // The logged cluster was at least as fast as its busiest stage shows.
   Calibration on_logged_hardware(Calibration calibration) const {
     std::call_once(hardware_estimated_, [&] { hardware_ = sim::estimate_hardware(std::array{log_.get()}).hardware; });
-    for (const auto rate : {&Hardware::disk_bytes_per_second, &Hardware::network_bytes_per_second, &Hardware::storage_bytes_per_second, &Hardware::serving_bytes_per_second}) {
-      if (hardware_.*rate > Hardware{}.*rate) calibration.hardware.*rate = std::max(calibration.hardware.*rate, hardware_.*rate);
+    for (const auto rate : {&Hardware::disk_bytes_per_second, &Hardware::network_bytes_per_second,
+                            &Hardware::storage_bytes_per_second, &Hardware::serving_bytes_per_second}) {
+      if (hardware_.*rate > Hardware{}.*rate)
+        calibration.hardware.*rate = std::max(calibration.hardware.*rate, hardware_.*rate);
     }
     calibration.hardware.warm_up_seconds = 0;  // the residuals already hold what the logged run paid
     return calibration;
   }
 
   RunReport replanned(WhatIf what_if, std::span<const HintChange> hints, const Job& job) const {
-RunReport report = surroundings(what_if, job); add_fidelity(report, what_if, job);
-what_if.calibration = on_logged_hardware(what_if.calibration);
+    RunReport report = surroundings(what_if, job);
+    add_fidelity(report, what_if, job);
+    what_if.calibration = on_logged_hardware(what_if.calibration);
     const double share = serial_share(report.queries);
     double done = 0;
     for (QueryReport& query : report.queries) {
@@ -216,17 +245,20 @@ what_if.calibration = on_logged_hardware(what_if.calibration);
   RunReport observed_;
   std::map<std::int64_t, std::vector<const LoggedStage*>> stages_;
   mutable std::once_flag hardware_estimated_;
- mutable Hardware hardware_;
- mutable std::mutex mutex_;
+  mutable Hardware hardware_;
+  mutable std::mutex mutex_;
   mutable std::map<std::int64_t, std::unique_ptr<QueryWhatIf>> lifted_;
 };
 
 }  // namespace
 
-InputPtr open_log(std::shared_ptr<const ApplicationLog> log) { return std::make_shared<const LogInput>(std::move(log)); }
+InputPtr open_log(std::shared_ptr<const ApplicationLog> log) {
+  return std::make_shared<const LogInput>(std::move(log));
+}
 
 Expected<InputPtr> open_log(const std::filesystem::path& path, const Job& job) {
-  return load_log(path, job).transform([](std::shared_ptr<const ApplicationLog> log) { return open_log(std::move(log)); });
+  return load_log(path, job).transform(
+      [](std::shared_ptr<const ApplicationLog> log) { return open_log(std::move(log)); });
 }
 
 }  // namespace joinscope::app

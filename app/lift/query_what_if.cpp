@@ -6,7 +6,6 @@
 #include <algorithm>
 
 #include "app/explain/predict_query.h"
-
 #include "model/core/text.h"
 #include "model/report/wording.h"
 
@@ -18,34 +17,47 @@ bool same_joins(const QueryReport& a, const QueryReport& b) {
   return std::ranges::is_permutation(a.joins, b.joins, {}, choice, choice);
 }
 
-bool same_prices(const Calibration& a, const Calibration& b) { return a.seconds_per == b.seconds_per && std::ranges::all_of(hardware_fields, [&](const auto& field) { return a.hardware.*field.second == b.hardware.*field.second; }); }
+bool same_prices(const Calibration& a, const Calibration& b) {
+  return a.seconds_per == b.seconds_per && std::ranges::all_of(hardware_fields, [&](const auto& field) {
+           return a.hardware.*field.second == b.hardware.*field.second;
+         });
+}
 
 // The light and heavy readings bound the time, and may end in another plan or a failure.
-void add_doubt(QueryReport& query, const QueryReport& other_reading, double seconds, Lean lean, std::vector<std::string>& said) {
+void add_doubt(QueryReport& query, const QueryReport& other_reading, double seconds, Lean lean,
+               std::vector<std::string>& said) {
   if (other_reading.outcome == Outcome::ok && query.seconds_range) {
-    query.seconds_range = Range{std::min(query.seconds_range->low, seconds), std::max(query.seconds_range->high, seconds)};
+    query.seconds_range =
+        Range{std::min(query.seconds_range->low, seconds), std::max(query.seconds_range->high, seconds)};
   }
   const char* direction = lean == Lean::light ? "smaller" : "larger";
   if (!same_joins(query, other_reading)) {
-    said.push_back(fmt::format("If Spark believes the tables {} than assumed, it chooses other joins. EXPLAIN COST would settle it.", direction));
+    said.push_back(fmt::format(
+        "If Spark believes the tables {} than assumed, it chooses other joins. EXPLAIN COST would settle it.",
+        direction));
   }
   if ((other_reading.outcome == Outcome::ok) == (query.outcome == Outcome::ok)) return;
   query.findings.push_back(
       {.severity = query.outcome == Outcome::ok ? Severity::warning : Severity::note,
        .kind = "uncertain_outcome",
-       .text = fmt::format("The log cannot settle the outcome: if what it did not measure is {}, it is {}.", direction, to_string(other_reading.outcome)),
+       .text = fmt::format("The log cannot settle the outcome: if what it did not measure is {}, it is {}.", direction,
+                           to_string(other_reading.outcome)),
        .advice = "Profile the tables, or measure the rows and the heaviest key of each side of the join."});
 }
 
 void name_unmeasured(const QueryReport& query, const QueryReport& base, std::vector<std::string>& said) {
   for (const ShuffleReport& shuffle : query.shuffles) {
     if (std::ranges::contains(base.shuffles, shuffle.label, &ShuffleReport::label)) continue;
-    said.push_back(fmt::format("The log never shuffled {}, so its size is estimated and its keys are taken to be even. "
-                               "The share of its most frequent key would settle the skew.", shuffle.label));
+    said.push_back(
+        fmt::format("The log never shuffled {}, so its size is estimated and its keys are taken to be even. "
+                    "The share of its most frequent key would settle the skew.",
+                    shuffle.label));
   }
   for (const BroadcastReport& broadcast : query.broadcasts) {
     if (std::ranges::contains(base.broadcasts, broadcast.label, &BroadcastReport::label)) continue;
-    said.push_back(fmt::format("The log never broadcast {}. The count and range of its distinct keys would settle the size.", broadcast.label));
+    said.push_back(
+        fmt::format("The log never broadcast {}. The count and range of its distinct keys would settle the size.",
+                    broadcast.label));
   }
   if (std::ranges::any_of(query.shuffles, [](const ShuffleReport& shuffle) { return !shuffle.hot_keys.empty(); })) {
     said.emplace_back("A log holds no key values: each hot key is inferred from the size of the task that read it.");
@@ -54,28 +66,36 @@ void name_unmeasured(const QueryReport& query, const QueryReport& base, std::vec
 
 void name_unmodelled(const LiftedQuery& lifted, const QueryReport& query, const QueryReport& base, RunReport& report) {
   if (!lifted.physical.opaque.empty()) {
-    report.ignored.push_back(fmt::format("Not modelled, and taken to keep its logged rows and time: {}.", fmt::join(lifted.physical.opaque, ", ")));
+    report.ignored.push_back(fmt::format("Not modelled, and taken to keep its logged rows and time: {}.",
+                                         fmt::join(lifted.physical.opaque, ", ")));
   }
   if (!lifted.evidence.complete) {
-    report.assumptions.emplace_back("Some stages never finished, so their rows are guessed from the size of the files.");
+    report.assumptions.emplace_back(
+        "Some stages never finished, so their rows are guessed from the size of the files.");
   }
   bool prunes = false;
-  for_each_step(lifted.physical.outline->root, [&](const LoggedStep& step) { prunes |= step.name == "SubqueryBroadcast"; });
+  for_each_step(lifted.physical.outline->root,
+                [&](const LoggedStep& step) { prunes |= step.name == "SubqueryBroadcast"; });
   if (prunes && !same_joins(query, base)) {
-    report.assumptions.emplace_back("Scans read what they read in the log. Without its broadcast, dynamic partition pruning stops and they read more.");
+    report.assumptions.emplace_back(
+        "Scans read what they read in the log. Without its broadcast, dynamic partition pruning stops and they read "
+        "more.");
   }
 }
 
 }  // namespace
 
-QueryWhatIf::QueryWhatIf(PhysicalQuery physical, const QueryReport& observed) : lifted_(lift_query(std::move(physical))), observed_(observed) {}
+QueryWhatIf::QueryWhatIf(PhysicalQuery physical, const QueryReport& observed)
+    : lifted_(lift_query(std::move(physical))), observed_(observed) {}
 
-std::shared_ptr<const QueryWhatIf::Baseline> QueryWhatIf::baseline(const Calibration& calibration, const Job& job) const {
+std::shared_ptr<const QueryWhatIf::Baseline> QueryWhatIf::baseline(const Calibration& calibration,
+                                                                   const Job& job) const {
   const std::scoped_lock lock(mutex_);
   if (baseline_ && same_prices(baseline_->calibration, calibration)) return baseline_;
   Baseline base{calibration, fit_residuals(lifted_, calibration)};
   const LoggedDataModel data(lifted_.evidence, base.residuals);
-  base.predicted = std::move(or_raise(predict_query({lifted_.plan(Lean::likely).plan, data, lifted_.conf, calibration}, job)).queries.front());
+  base.predicted = std::move(
+      or_raise(predict_query({lifted_.plan(Lean::likely).plan, data, lifted_.conf, calibration}, job)).queries.front());
   return baseline_ = std::make_shared<const Baseline>(std::move(base));
 }
 
@@ -94,7 +114,9 @@ double QueryWhatIf::anchored(double seconds, const Baseline& base) const {
 // A broadcast that the log also has keeps the size that Spark gave it.
 void QueryWhatIf::keep_measured(QueryReport& query, double scale) const {
   for (BroadcastReport& broadcast : query.broadcasts) {
-    const auto same = [&](const BroadcastReport& logged) { return logged.rows == broadcast.rows && logged.label == broadcast.label && logged.bytes; };
+    const auto same = [&](const BroadcastReport& logged) {
+      return logged.rows == broadcast.rows && logged.label == broadcast.label && logged.bytes;
+    };
     const auto logged = std::ranges::find_if(observed_.broadcasts, same);
     if (scale != 1 || logged == observed_.broadcasts.end()) continue;
     broadcast.bytes = logged->bytes;
@@ -109,15 +131,19 @@ void QueryWhatIf::keep_failure(QueryReport& query, const Baseline& base, const W
   const auto may_cure = [&](const ConfChange& change) {
     const std::string key = lower(change.key);
     if (observed_.outcome == Outcome::max_result_size) return key.contains("maxresultsize");
-    if (observed_.outcome == Outcome::broadcast_timeout) return key.contains("timeout") || key.contains("adaptive.enabled");
+    if (observed_.outcome == Outcome::broadcast_timeout)
+      return key.contains("timeout") || key.contains("adaptive.enabled");
     if (observed_.outcome == Outcome::broadcast_too_large) return key.contains("maxbroadcast");
-    return key.contains("memory") || (observed_.outcome == Outcome::executor_oom && (key.contains("partition") || key.contains("cores")));
+    return key.contains("memory") ||
+           (observed_.outcome == Outcome::executor_oom && (key.contains("partition") || key.contains("cores")));
   };
   if (!same_joins(query, base.predicted) || std::ranges::any_of(what_if.conf, may_cure)) {
-    query.findings.insert(query.findings.begin(), {.severity = Severity::warning,
-                                                   .kind = "uncertain_outcome",
-                                                   .text = "The logged run failed in a way that the model does not reproduce, so this success is unproven.",
-                                                   .advice = "Run `joinscope inspect` for the logged cause, and check that this change removes it."});
+    query.findings.insert(
+        query.findings.begin(),
+        {.severity = Severity::warning,
+         .kind = "uncertain_outcome",
+         .text = "The logged run failed in a way that the model does not reproduce, so this success is unproven.",
+         .advice = "Run `joinscope inspect` for the logged cause, and check that this change removes it."});
     return;
   }
   query.outcome = observed_.outcome;
@@ -154,13 +180,16 @@ RunReport QueryWhatIf::answer(const WhatIf& what_if, std::span<const HintChange>
   }
   for (const Lean lean : {Lean::light, Lean::heavy}) {
     if (const auto other_reading = predict(lean)) {
-      add_doubt(query, other_reading->queries.front(), anchored(other_reading->seconds.value_or(0), *base), lean, report.assumptions);
+      add_doubt(query, other_reading->queries.front(), anchored(other_reading->seconds.value_or(0), *base), lean,
+                report.assumptions);
     }
   }
   name_unmeasured(query, base->predicted, report.assumptions);
   name_unmodelled(lifted_, query, base->predicted, report);
   if (observed_.outcome == Outcome::ok && base->predicted.outcome != Outcome::ok) {
-    report.assumptions.push_back(fmt::format("Under the logged conf the model predicts {}, yet the run succeeded, so it overstates that risk.", to_string(base->predicted.outcome)));
+    report.assumptions.push_back(
+        fmt::format("Under the logged conf the model predicts {}, yet the run succeeded, so it overstates that risk.",
+                    to_string(base->predicted.outcome)));
   }
   keep_measured(query, what_if.scale);
   keep_failure(query, *base, what_if);
@@ -168,7 +197,8 @@ RunReport QueryWhatIf::answer(const WhatIf& what_if, std::span<const HintChange>
   return report;
 }
 
-Expected<RunReport> QueryWhatIf::explain(const WhatIf& what_if, std::span<const HintChange> hints, const Job& job) const {
+Expected<RunReport> QueryWhatIf::explain(const WhatIf& what_if, std::span<const HintChange> hints,
+                                         const Job& job) const {
   return caught([&] { return answer(what_if, hints, job); });
 }
 

@@ -13,8 +13,11 @@ Expected<std::string> to_scenario(const ApplicationLog& log, std::optional<std::
     RunReport report = observed_report(log, {.query = query});
     std::erase_if(report.queries, [](const QueryReport& each) { return each.stages.empty() && each.joins.empty(); });
     const QueryReport* chosen = leading_query(report);
-    if (chosen == nullptr) raise("there is no SQL query that ran a stage", "only such a query has a plan to write; choose one with --query", {log.source});
-    const LiftedQuery lifted = lift_query(formats::decode_query(log, *find_query(log, chosen->id), stages_by_query(log).at(chosen->id)));
+    if (chosen == nullptr)
+      raise("there is no SQL query that ran a stage", "only such a query has a plan to write; choose one with --query",
+            {log.source});
+    const LiftedQuery lifted =
+        lift_query(formats::decode_query(log, *find_query(log, chosen->id), stages_by_query(log).at(chosen->id)));
     return formats::sketch_json(lifted, sketch_query(lifted));
   });
 }

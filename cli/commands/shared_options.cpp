@@ -56,6 +56,7 @@ std::vector<Option> with_shared(std::vector<Option> own, std::initializer_list<s
   const std::vector<Option> shared{
       {"--conf", "KEY=VALUE", "Set a Spark key over the input's own conf; repeatable", true},
       {"--calibration", "FILE", "Use the cost coefficients that `calibrate` wrote"},
+      {"--hint", "HINT", "Give a join a hint, such as 'BROADCAST(users)'; repeatable", true},
       {"--scale", "FACTOR", "Multiply the rows and bytes of the input"},
       {"--query", "ID", "The query to answer for, where there are several"},
       {"--json", "", "Print JSON"},
@@ -106,7 +107,8 @@ app::WhatIf what_if_of(const Arguments& arguments) {
           .calibration = arguments.has("--calibration")
                              ? or_raise(app::load_calibration(*arguments.find("--calibration")))
                              : app::default_calibration(),
-          .timeline = wants_timeline(arguments)};
+          .timeline = wants_timeline(arguments),
+          .hints = arguments.all("--hint")};
 }
 
 void write_html(const Page& page, const Arguments& arguments, std::span<const RunReport* const> runs) {

@@ -15,8 +15,10 @@ namespace {
 using SketchJson = nlohmann::ordered_json;
 
 void add_key_sketch(const KeySketch& key, double rows, SketchJson& into) {
-  if (key.distinct >= rows) into["unique"] = true;
-  else into["distinct"] = std::llround(key.distinct);
+  if (key.distinct >= rows)
+    into["unique"] = true;
+  else
+    into["distinct"] = std::llround(key.distinct);
   for (const double share : key.hot_shares) into["hot"].push_back(fmt::format("{:g}%", 100 * share));
 }
 
@@ -26,7 +28,8 @@ SketchJson table_sketch_json(const TableSketch& sketch) {
   SketchJson json = {{"rows", std::llround(rows)}};
   if (!has_fixed_tasks(table)) json["size"] = std::llround(table_bytes(table));
   if (rows > 0) json["files"] = table.files.size();
-  if (table.format == FileFormat::csv || table.format == FileFormat::json) json["format"] = table.format == FileFormat::csv ? "csv" : "json";
+  if (table.format == FileFormat::csv || table.format == FileFormat::json)
+    json["format"] = table.format == FileFormat::csv ? "csv" : "json";
   const std::int64_t believed = table.belief.size.value_or(BelievedBytes{}).count;
   json["believed"] = believed >= BelievedBytes::most / 2 ? SketchJson("unknown") : SketchJson(believed);
   for (const auto& [field, length] : sketch.columns) {
@@ -53,11 +56,13 @@ SketchJson table_sketch_json(const TableSketch& sketch) {
 std::string sketch_json(const LiftedQuery& query, const QuerySketch& sketch) {
   // The oldest planner that a scenario can ask for.
   const SparkVersion version = std::max(query.conf.version(), SparkVersion{3, 0});
-  SketchJson json = {{"title", fmt::format("Query {} of {}", query.physical.query->id, query.physical.log->name)},
-                     {"about", "Written from an event log, which holds no values. Rows and sizes are measured; distinct counts, hot keys and "
-                               "lengths are inferred; filters and computed columns are stand-ins. Replace whatever you know better."},
-                     {"spark", to_string(version)},
-                     {"conf", SketchJson::object()}};
+  SketchJson json = {
+      {"title", fmt::format("Query {} of {}", query.physical.query->id, query.physical.log->name)},
+      {"about",
+       "Written from an event log, which holds no values. Rows and sizes are measured; distinct counts, hot keys and "
+       "lengths are inferred; filters and computed columns are stand-ins. Replace whatever you know better."},
+      {"spark", to_string(version)},
+      {"conf", SketchJson::object()}};
   for (const auto& [key, value] : query.conf.settings()) {
     if (find_conf_key(key) != nullptr) json["conf"][key] = value;
   }

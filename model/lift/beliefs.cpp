@@ -23,13 +23,16 @@ struct JoinChoice {
   std::optional<Side> build;
 
   bool operator==(const JoinChoice&) const = default;
-  bool broadcasts() const { return strategy == JoinStrategy::broadcast_hash || strategy == JoinStrategy::broadcast_nested_loop; }
+  bool broadcasts() const {
+    return strategy == JoinStrategy::broadcast_hash || strategy == JoinStrategy::broadcast_nested_loop;
+  }
 };
 
 std::vector<TablePtr> tables_under(const Plan& plan) {
   std::vector<TablePtr> tables;
   for_each_node_deep(plan, [&](const Plan& node) {
-    if (const auto* scan = node.as<Scan>(); scan != nullptr && !std::ranges::contains(tables, scan->table)) tables.push_back(scan->table);
+    if (const auto* scan = node.as<Scan>(); scan != nullptr && !std::ranges::contains(tables, scan->table))
+      tables.push_back(scan->table);
   });
   return tables;
 }
@@ -61,7 +64,12 @@ double read_fraction(const Table& table, Lean lean) {
 class BeliefFitter {
  public:
   BeliefFitter(PlanPtr logical, const PhysicalQuery& query, const Evidence& evidence, const Conf& conf, Lean lean)
-      : query_(query), evidence_(evidence), conf_(conf), lean_(lean), threshold_(static_cast<double>(conf[keys::broadcast_threshold])), result_{std::move(logical)} {}
+      : query_(query),
+        evidence_(evidence),
+        conf_(conf),
+        lean_(lean),
+        threshold_(static_cast<double>(conf[keys::broadcast_threshold])),
+        result_{std::move(logical)} {}
 
   BelievedPlan fit() {
     for (const TablePtr& table : tables_under(*result_.plan)) {
@@ -74,8 +82,10 @@ class BeliefFitter {
       auto planned = planned_choices();
       for (const auto& [id, choice] : wanted) {
         if (!planned.contains(id) || planned[id] == choice) continue;
-        if (by_size) resize(id, choice, planned[id]);
-        else add_hint(id, choice);
+        if (by_size)
+          resize(id, choice, planned[id]);
+        else
+          add_hint(id, choice);
         planned = planned_choices();
       }
     }
@@ -103,7 +113,8 @@ class BeliefFitter {
   std::map<NodeId, JoinChoice> planned_choices() const {
     std::map<NodeId, JoinChoice> choices;
     for_each_node_deep(*AdaptiveExecution(result_.plan, conf_).initial_plan(), [&](const Plan& node) {
-      if (const auto* join = node.as<Join>(); join != nullptr && join->strategy) choices[node.id] = {*join->strategy, join->build};
+      if (const auto* join = node.as<Join>(); join != nullptr && join->strategy)
+        choices[node.id] = {*join->strategy, join->build};
     });
     return choices;
   }
@@ -127,7 +138,8 @@ class BeliefFitter {
     }
     for (const Side side : both_sides) {
       const bool could_broadcast = planned.build == side || !keeps_unmatched(node.as<Join>()->type, side);
-      if (planned.broadcasts() && could_broadcast && size_of(side) <= threshold_) grow(id, side, *node.input(side), threshold_ / size_of(side));
+      if (planned.broadcasts() && could_broadcast && size_of(side) <= threshold_)
+        grow(id, side, *node.input(side), threshold_ / size_of(side));
     }
   }
 
@@ -136,7 +148,8 @@ class BeliefFitter {
     if (tables.size() != 1 || factor <= 0 || factor >= 1) return;
     const Table& table = *tables.front();
     const double bytes = factor * table.belief.size.value_or(BelievedBytes{}).real();
-    if (!has_fixed_tasks(table) && bytes >= table_bytes(table) * read_fraction(table, Lean::light)) believe(tables.front(), bytes);
+    if (!has_fixed_tasks(table) && bytes >= table_bytes(table) * read_fraction(table, Lean::light))
+      believe(tables.front(), bytes);
   }
 
   // `factor` would bring the side up to the threshold.
@@ -148,8 +161,10 @@ class BeliefFitter {
       believe(table, least);
     } else if (!needs_hint(id, side)) {
       believe(table, least * (lean_ == Lean::light ? 1 : lean_ == Lean::likely ? 20 : 1e6));
-      result_.inferences.push_back(fmt::format("Spark took {} for larger than what it read of it, as it does with pruned partitions or no statistics. "
-                                               "EXPLAIN COST would give the size that it believed.", table->name));
+      result_.inferences.push_back(fmt::format(
+          "Spark took {} for larger than what it read of it, as it does with pruned partitions or no statistics. "
+          "EXPLAIN COST would give the size that it believed.",
+          table->name));
     }
   }
 
@@ -157,7 +172,8 @@ class BeliefFitter {
   bool needs_hint(NodeId id, Side side) const {
     const Plan& logged = *find_node(*query_.plan, id);
     const NodeEvidence& input = *evidence_.find(*logged.input(side));
-    const auto limit = static_cast<double>(conf_.find(keys::adaptive_broadcast_threshold).value_or(conf_[keys::broadcast_threshold]));
+    const auto limit =
+        static_cast<double>(conf_.find(keys::adaptive_broadcast_threshold).value_or(conf_[keys::broadcast_threshold]));
     const bool converted = logged.as<Join>()->strategy == JoinStrategy::broadcast_hash;
     return conf_[keys::adaptive_enabled] && !converted && input.row_bytes && input.rows * *input.row_bytes <= limit;
   }
@@ -169,8 +185,9 @@ class BeliefFitter {
     const Side side = wanted.build.value_or(Side::right);
     const std::string tables = source_label(*find_node(*result_.plan, id)->input(side));
     result_.plan = with_hint(result_.plan, id, side, hint);
-    result_.inferences.push_back(fmt::format("No size explains the logged {}, so the query is taken to have the hint {}({}); --hint 'NONE({})' removes it.",
-                                             to_string(wanted.strategy), hint_name(hint), tables, tables));
+    result_.inferences.push_back(fmt::format(
+        "No size explains the logged {}, so the query is taken to have the hint {}({}); --hint 'NONE({})' removes it.",
+        to_string(wanted.strategy), hint_name(hint), tables, tables));
   }
 
   const PhysicalQuery& query_;
@@ -183,13 +200,15 @@ class BeliefFitter {
 
 }  // namespace
 
-BelievedPlan fit_beliefs(const PlanPtr& logical, const PhysicalQuery& query, const Evidence& evidence, const Conf& conf, Lean lean) {
+BelievedPlan fit_beliefs(const PlanPtr& logical, const PhysicalQuery& query, const Evidence& evidence, const Conf& conf,
+                         Lean lean) {
   return BeliefFitter(logical, query, evidence, conf, lean).fit();
 }
 
 PlanPtr scale_tables(const PlanPtr& logical, double scale) {
   PlanPtr plan = logical;
-  for (const TablePtr& table : scale == 1 ? std::vector<TablePtr>{} : tables_under(*logical)) plan = with_table(plan, table.get(), scaled_table(*table, scale));
+  for (const TablePtr& table : scale == 1 ? std::vector<TablePtr>{} : tables_under(*logical))
+    plan = with_table(plan, table.get(), scaled_table(*table, scale));
   return plan;
 }
 

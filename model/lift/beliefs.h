@@ -14,7 +14,8 @@ struct BelievedPlan {
 
 // A log holds neither the planner's size estimates nor the query's hints. This gives each table a believed size, and
 // a join a hint only where no size explains it, so that planning under `conf` chooses as Spark first did.
-BelievedPlan fit_beliefs(const PlanPtr& logical, const PhysicalQuery& query, const Evidence& evidence, const Conf& conf, Lean lean);
+BelievedPlan fit_beliefs(const PlanPtr& logical, const PhysicalQuery& query, const Evidence& evidence, const Conf& conf,
+                         Lean lean);
 
 // Every table is this many times as large.
 PlanPtr scale_tables(const PlanPtr& logical, double scale);

@@ -92,10 +92,10 @@ class EvidenceGatherer {
   void note_exchange(const Plan& node, const StageRun* reader) {
     const NodeRecord& record = query_.record(node);
     if (record.run == nullptr) {
- note_failed_collect(node);
- return;
-}
- exchanges_.push_back(&node);
+      note_failed_collect(node);
+      return;
+    }
+    exchanges_.push_back(&node);
     NodeEvidence& found = of(node);
     if (record.rows > 0) found.rows = record.rows.value_or(0);
     const auto* exchange = node.as<Exchange>();
@@ -109,7 +109,8 @@ class EvidenceGatherer {
 
   // Spark's message says how much the first tasks had sent, and the others are taken to be like them.
   void note_failed_collect(const Plan& node) {
-    const StageRun* run = find_run(*query_.runs, query_.outline->fragments[query_.record(node).step->fragment].main.value_or(-1));
+    const StageRun* run =
+        find_run(*query_.runs, query_.outline->fragments[query_.record(node).step->fragment].main.value_or(-1));
     if (run == nullptr || node.as<BroadcastExchange>() == nullptr || of(node).rows <= 0) return;
     const SparkFailure failure = interpret_error(run->attempts.back()->failure);
     if (failure.outcome != Outcome::max_result_size || !failure.limit || failure.tasks < 1) return;

@@ -18,7 +18,8 @@ namespace {
 using PlanParts = std::multiset<std::string>;
 
 std::string join_part(JoinStrategy strategy, JoinType type, std::optional<Side> build) {
-  return fmt::format("{} {}{}{}", to_string(strategy), to_string(type == JoinType::cross ? JoinType::inner : type), build ? " building " : "", build ? to_string(*build) : "");
+  return fmt::format("{} {}{}{}", to_string(strategy), to_string(type == JoinType::cross ? JoinType::inner : type),
+                     build ? " building " : "", build ? to_string(*build) : "");
 }
 
 PlanParts logged_parts(const PhysicalQuery& query) {
@@ -26,9 +27,12 @@ PlanParts logged_parts(const PhysicalQuery& query) {
   std::set<std::int64_t> seen;  // what is reused has the same metrics
   for_each_node_deep(*query.plan, [&](const Plan& node) {
     const LoggedStep* step = query.record(node).step;
-    if (step == nullptr || (!step->node->metrics.empty() && !seen.insert(step->node->metrics.front().accumulator).second)) return;
-    if (const auto* join = node.as<Join>(); join != nullptr && join->strategy) parts.insert(join_part(*join->strategy, join->type, join->build));
-    if (node.as<Exchange>() != nullptr ) parts.insert("shuffle");
+    if (step == nullptr ||
+        (!step->node->metrics.empty() && !seen.insert(step->node->metrics.front().accumulator).second))
+      return;
+    if (const auto* join = node.as<Join>(); join != nullptr && join->strategy)
+      parts.insert(join_part(*join->strategy, join->type, join->build));
+    if (node.as<Exchange>() != nullptr) parts.insert("shuffle");
     if (node.as<BroadcastExchange>() != nullptr) parts.insert("broadcast");
   });
   return parts;
@@ -38,7 +42,8 @@ std::string parts_only_in(const PlanParts& these, const PlanParts& those) {
   std::vector<std::string> extra;
   std::ranges::set_difference(these, those, std::back_inserter(extra));
   std::vector<std::string> words;
-  for (const std::string& part : std::set(extra.begin(), extra.end())) words.push_back(fmt::format("{} x {}", std::ranges::count(extra, part), part));
+  for (const std::string& part : std::set(extra.begin(), extra.end()))
+    words.push_back(fmt::format("{} x {}", std::ranges::count(extra, part), part));
   return words.empty() ? "nothing" : fmt::format("{}", fmt::join(words, ", "));
 }
 
@@ -66,7 +71,8 @@ LiftedQuery lift_query(PhysicalQuery physical) {
   lifted.evidence = gather_evidence(lifted.physical, lifted.conf);
   const PlanPtr logical = logical_plan(lifted.physical, lifted.conf);
   for (const Lean lean : {Lean::light, Lean::likely, Lean::heavy}) {
-    lifted.plans.at(std::to_underlying(lean)) = fit_beliefs(logical, lifted.physical, lifted.evidence, lifted.conf, lean);
+    lifted.plans.at(std::to_underlying(lean)) =
+        fit_beliefs(logical, lifted.physical, lifted.evidence, lifted.conf, lean);
   }
   return lifted;
 }
@@ -86,7 +92,8 @@ Residuals fit_residuals(const LiftedQuery& query, const Calibration& calibration
   constexpr double prior_seconds = 0.1;
   Residuals residuals{.overall = (measured + prior_seconds) / (modelled + prior_seconds)};
   const double weight = std::max(prior_seconds, 0.03 * modelled);
-  for (const auto& [stage, times] : seconds) residuals.by_stage[stage] = (times.first + weight * residuals.overall) / (times.second + weight);
+  for (const auto& [stage, times] : seconds)
+    residuals.by_stage[stage] = (times.first + weight * residuals.overall) / (times.second + weight);
   return residuals;
 }
 

@@ -31,7 +31,8 @@ ExprPtr whole_condition(const Join& join) {
 class Unplanner {
  public:
   Unplanner(const PhysicalQuery& query, const Conf& conf)
-      : query_(query), default_partitions_(conf.find(keys::initial_partitions).value_or(conf[keys::shuffle_partitions])) {}
+      : query_(query),
+        default_partitions_(conf.find(keys::initial_partitions).value_or(conf[keys::shuffle_partitions])) {}
 
   // `consumer` is the nearest operator above that is not an exchange or a local sort added for it.
   PlanPtr lift(const PlanPtr& node, const Plan* consumer) {
@@ -42,11 +43,14 @@ class Unplanner {
     std::vector<PlanPtr> inputs;
     for (const PlanPtr& input : node->inputs) inputs.push_back(lift(input, node.get()));
     const PlanPtr lifted = remake(*node, logical_operator(*node), std::move(inputs));
-    return map_subqueries(lifted, [&](const ExprPtr& subquery) { return with_subquery(subquery, lift(subquery->subquery, nullptr)); });
+    return map_subqueries(
+        lifted, [&](const ExprPtr& subquery) { return with_subquery(subquery, lift(subquery->subquery, nullptr)); });
   }
 
  private:
-  static const PlanPtr& partial_phase(const PlanPtr& node) { return node->as<Aggregate>() != nullptr ? node : partial_phase(node->input()); }
+  static const PlanPtr& partial_phase(const PlanPtr& node) {
+    return node->as<Aggregate>() != nullptr ? node : partial_phase(node->input());
+  }
 
   bool was_added(const Plan& node, const Plan* consumer) const {
     if (node.as<BroadcastExchange>() != nullptr) return true;
@@ -58,20 +62,24 @@ class Unplanner {
     if (exchange == nullptr || exchange->origin != ShuffleOrigin::ensure_requirements) return false;
     // An operator that we do not know cannot ask for its shuffle, so that stays as a repartition.
     const bool is_labelled = query_.record(node).step->node->text.contains("ENSURE_REQUIREMENTS");
-    return has_requirements(consumer) || (is_labelled && consumer != nullptr && consumer->as<Opaque>() == nullptr && consumer->as<Sort>() == nullptr);
+    return has_requirements(consumer) ||
+           (is_labelled && consumer != nullptr && consumer->as<Opaque>() == nullptr && consumer->as<Sort>() == nullptr);
   }
 
   Operator logical_operator(const Plan& node) const {
     Operator op = node.op;
     if (auto* scan = std::get_if<Scan>(&op)) scan->buckets = 0;
-    if (auto* join = std::get_if<Join>(&op)) *join = Join{.type = join->type, .condition = whole_condition(*join), .exists = join->exists};
+    if (auto* join = std::get_if<Join>(&op))
+      *join = Join{.type = join->type, .condition = whole_condition(*join), .exists = join->exists};
     if (auto* aggregate = std::get_if<Aggregate>(&op)) {
       *aggregate = Aggregate{.keys = aggregate->keys, .calls = aggregate->calls};
       for (AggregateCall& call : aggregate->calls) call = {.function = call.function, .result = call.result};
     }
     if (auto* exchange = std::get_if<Exchange>(&op)) {
-      const bool follows_conf = exchange->partitions == default_partitions_ && exchange->origin != ShuffleOrigin::repartition_by_number;
-      if (exchange->origin == ShuffleOrigin::ensure_requirements) exchange->origin = follows_conf ? ShuffleOrigin::repartition_by_column : ShuffleOrigin::repartition_by_number;
+      const bool follows_conf =
+          exchange->partitions == default_partitions_ && exchange->origin != ShuffleOrigin::repartition_by_number;
+      if (exchange->origin == ShuffleOrigin::ensure_requirements)
+        exchange->origin = follows_conf ? ShuffleOrigin::repartition_by_column : ShuffleOrigin::repartition_by_number;
       if (follows_conf) exchange->partitions = 0;
     }
     return op;
@@ -82,7 +90,8 @@ class Unplanner {
 };
 
 // A log says that a scan is bucketed, but not by what: that is the keys which then needed no shuffle.
-void find_bucket_keys(const Plan& node, std::vector<ExprPtr> keys, const ColumnSizes& lineage, std::map<const Table*, std::vector<std::string>>& found) {
+void find_bucket_keys(const Plan& node, std::vector<ExprPtr> keys, const ColumnSizes& lineage,
+                      std::map<const Table*, std::vector<std::string>>& found) {
   if (const auto* scan = node.as<Scan>(); scan != nullptr && scan->table->buckets) {
     std::vector<std::string> names;
     for (const ExprPtr& key : keys) {
@@ -98,7 +107,8 @@ void find_bucket_keys(const Plan& node, std::vector<ExprPtr> keys, const ColumnS
     for (const NamedExpr& key : aggregate->keys) keys.push_back(key.expr);
   }
   const auto* join = node.as<Join>();
-  const bool shuffled = join != nullptr && (join->strategy == JoinStrategy::sort_merge || join->strategy == JoinStrategy::shuffled_hash);
+  const bool shuffled =
+      join != nullptr && (join->strategy == JoinStrategy::sort_merge || join->strategy == JoinStrategy::shuffled_hash);
   for (std::size_t i = 0; i < node.inputs.size(); ++i) {
     find_bucket_keys(*node.inputs[i], !shuffled ? keys : i == 0 ? join->left_keys : join->right_keys, lineage, found);
   }
@@ -109,7 +119,9 @@ void find_bucket_keys(const Plan& node, std::vector<ExprPtr> keys, const ColumnS
 
 PlanPtr transform_deep(const PlanPtr& plan, const PlanRule& rule) {
   return transform_up(plan, [&](const PlanPtr& node) {
-    return rule(map_subqueries(node, [&](const ExprPtr& subquery) { return with_subquery(subquery, transform_deep(subquery->subquery, rule)); }));
+    return rule(map_subqueries(node, [&](const ExprPtr& subquery) {
+      return with_subquery(subquery, transform_deep(subquery->subquery, rule));
+    }));
   });
 }
 
@@ -130,8 +142,10 @@ PlanPtr logical_plan(const PhysicalQuery& query, const Conf& conf) {
   find_bucket_keys(*query.plan, {}, ColumnSizes(*query.plan), bucket_keys);
   for (const auto& [table, names] : bucket_keys) {
     Table described = *table;
-    if (names.empty() || !described.buckets) described.buckets.reset();
-    else described.buckets->by = names;
+    if (names.empty() || !described.buckets)
+      described.buckets.reset();
+    else
+      described.buckets->by = names;
     plan = with_table(plan, table, std::move(described));
   }
   return plan;

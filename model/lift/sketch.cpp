@@ -16,7 +16,9 @@ namespace {
 
 using Texts = std::vector<std::string>;
 
-std::string listed(const Texts& items, std::string_view separator = ", ") { return fmt::format("{}", fmt::join(items, separator)); }
+std::string listed(const Texts& items, std::string_view separator = ", ") {
+  return fmt::format("{}", fmt::join(items, separator));
+}
 
 // Letters, digits and underscores only, and not among `taken`.
 std::string fresh_name(std::string_view wanted, std::set<std::string>& taken) {
@@ -33,7 +35,9 @@ std::string fresh_name(std::string_view wanted, std::set<std::string>& taken) {
 }
 
 // A name of letters alone may be a keyword.
-std::string sql_name(const std::string& name) { return name.find_first_of("_0123456789") == std::string::npos ? "`" + name + "`" : name; }
+std::string sql_name(const std::string& name) {
+  return name.find_first_of("_0123456789") == std::string::npos ? "`" + name + "`" : name;
+}
 
 std::string sql_comment(std::string text) {
   std::ranges::replace_if(text, [](char c) { return c == '*' || c == '\n' || c == '\r'; }, ' ');
@@ -65,7 +69,8 @@ class Sketcher {
   QuerySketch sketch(const Plan& plan) {
     const std::string last = step(plan);
     for (std::size_t i = 0; i < sketch_.sql.size(); ++i) {
-      sketch_.sql[i] = fmt::format("{}{}{}", i == 0 ? "WITH " : "  ", sketch_.sql[i], i + 1 < sketch_.sql.size() ? "," : "");
+      sketch_.sql[i] =
+          fmt::format("{}{}{}", i == 0 ? "WITH " : "  ", sketch_.sql[i], i + 1 < sketch_.sql.size() ? "," : "");
     }
     sketch_.sql.push_back("SELECT * FROM " + last);
     return std::move(sketch_);
@@ -95,19 +100,24 @@ class Sketcher {
     const DataType type = plain_type(wanted);
     const std::vector<ColumnId> read = references(expr);
     const auto source = read.empty() ? names_.end() : names_.find(read.front());
-    if (source == names_.end()) return fmt::format("CAST({} AS {})", is_numeric(type) || type.kind == TypeKind::string ? "1" : "NULL", to_string(type));
+    if (source == names_.end())
+      return fmt::format("CAST({} AS {})", is_numeric(type) || type.kind == TypeKind::string ? "1" : "NULL",
+                         to_string(type));
     const Field& field = source->second;
     if (field.type == type) return field.name;
-    if (type.kind == TypeKind::string || (is_numeric(type) && is_numeric(field.type))) return fmt::format("CAST({} AS {})", field.name, to_string(type));
+    if (type.kind == TypeKind::string || (is_numeric(type) && is_numeric(field.type)))
+      return fmt::format("CAST({} AS {})", field.name, to_string(type));
     if (type.kind == TypeKind::boolean) return field.name + " IS NULL";
-    return is_numeric(type) ? fmt::format("CAST(hash({}) AS {})", field.name, to_string(type)) : fmt::format("CAST(NULL AS {})", to_string(type));
+    return is_numeric(type) ? fmt::format("CAST(hash({}) AS {})", field.name, to_string(type))
+                            : fmt::format("CAST(NULL AS {})", to_string(type));
   }
   std::string value(const Expr& expr) { return value(expr, expr.type); }
 
   std::string named(const NamedExpr& item) {
     const std::string text = value(*item.expr, item.column.type);
     if (text == name(item.column)) return text;
-    return fmt::format("{} AS {}{}", text, name(item.column), item.expr->kind == ExprKind::column ? "" : " " + sql_comment(to_string(*item.expr)));
+    return fmt::format("{} AS {}{}", text, name(item.column),
+                       item.expr->kind == ExprKind::column ? "" : " " + sql_comment(to_string(*item.expr)));
   }
 
   std::string sorted_by(const std::vector<SortKey>& keys) {
@@ -122,7 +132,8 @@ class Sketcher {
   }
 
   std::string keeping(double share, std::span<const Column> columns, const Expr& logged) {
-    return fmt::format("pmod(hash({}), 1000000) < {:.0f} {}", select_list(columns), std::ceil(1e6 * std::min(share, 1.0)), sql_comment(to_string(logged)));
+    return fmt::format("pmod(hash({}), 1000000) < {:.0f} {}", select_list(columns),
+                       std::ceil(1e6 * std::min(share, 1.0)), sql_comment(to_string(logged)));
   }
 
   std::string step(const Plan& node) {
@@ -135,7 +146,9 @@ class Sketcher {
     if (node.as<Union>() != nullptr) return add("united", "* FROM " + listed(inputs, " UNION ALL SELECT * FROM "));
     if (const auto* filter = node.as<Filter>()) {
       const double share = rows(node) / std::max(rows(*node.input()), 1.0);
-      return share >= 1 ? from : add("kept", fmt::format("* FROM {} WHERE {}", from, keeping(share, node.output, *filter->condition)));
+      return share >= 1 ? from
+                        : add("kept",
+                              fmt::format("* FROM {} WHERE {}", from, keeping(share, node.output, *filter->condition)));
     }
     if (const auto* project = node.as<Project>()) {
       Texts items;
@@ -143,12 +156,15 @@ class Sketcher {
       return add("chosen", fmt::format("{} FROM {}", items.empty() ? "1" : listed(items), from));
     }
     if (const auto* sort = node.as<Sort>(); sort != nullptr && !sort->keys.empty()) {
-      return add("sorted", fmt::format("* FROM {} {} BY {}", from, sort->global ? "ORDER" : "SORT", sorted_by(sort->keys)));
+      return add("sorted",
+                 fmt::format("* FROM {} {} BY {}", from, sort->global ? "ORDER" : "SORT", sorted_by(sort->keys)));
     }
     if (const auto* limit = node.as<Limit>()) {
-      return add("first", fmt::format("* FROM {}{}{} LIMIT {}", from, limit->order.empty() ? "" : " ORDER BY ", sorted_by(limit->order), limit->rows));
+      return add("first", fmt::format("* FROM {}{}{} LIMIT {}", from, limit->order.empty() ? "" : " ORDER BY ",
+                                      sorted_by(limit->order), limit->rows));
     }
-    if (const auto* coalesce = node.as<Coalesce>()) return add("merged", fmt::format("/*+ COALESCE({}) */ * FROM {}", coalesce->partitions, from));
+    if (const auto* coalesce = node.as<Coalesce>())
+      return add("merged", fmt::format("/*+ COALESCE({}) */ * FROM {}", coalesce->partitions, from));
     if (const auto* exchange = node.as<Exchange>()) return shuffled(*exchange, from);
     return widened(node, from);
   }
@@ -170,13 +186,15 @@ class Sketcher {
     for (const Column& column : scan.output) {
       described.columns.push_back({{fresh_name(column.name, taken), plain_type(column.type)}});
       // Values are padded to 8 bytes.
-      if (plain_type(column.type).kind == TypeKind::string) described.columns.back().length = std::max(1.0, std::round(evidence_.sizes.variable_bytes(column)) - 3);
+      if (plain_type(column.type).kind == TypeKind::string)
+        described.columns.back().length = std::max(1.0, std::round(evidence_.sizes.variable_bytes(column)) - 3);
     }
     for (const auto& [origins, distinct] : evidence_.distinct) {
       KeySketch key{.distinct = std::clamp(std::round(distinct), 1.0, std::max(table_rows(*table), 1.0))};
       for (const ColumnId origin : origins) {
         const auto column = std::ranges::find(scan.output, origin, &Column::id);
-        if (column != scan.output.end()) key.columns.push_back(described.columns[static_cast<std::size_t>(column - scan.output.begin())].field.name);
+        if (column != scan.output.end())
+          key.columns.push_back(described.columns[static_cast<std::size_t>(column - scan.output.begin())].field.name);
       }
       if (key.columns.empty() || key.columns.size() != origins.size()) continue;
       if (key.distinct < table_rows(*table)) key.hot_shares = hot_shares(origins, key.distinct);
@@ -190,7 +208,8 @@ class Sketcher {
     if (profiles == evidence_.profiles.end()) return {};
     std::vector<double> shares;
     for (const KeyProfile::Hot& key : profiles->second.front().profile.hot) {
-      if (key.share >= 0.01 && static_cast<double>(shares.size()) + 1 < distinct) shares.push_back(std::floor(1000 * key.share) / 1000);
+      if (key.share >= 0.01 && static_cast<double>(shares.size()) + 1 < distinct)
+        shares.push_back(std::floor(1000 * key.share) / 1000);
     }
     return shares;
   }
@@ -209,14 +228,19 @@ class Sketcher {
     if (conditions.empty() && join.condition) {
       std::vector<Column> both = node.input(Side::left)->output;
       both.append_range(node.input(Side::right)->output);
-      conditions.push_back(keeping(rows(node) / std::max(rows(*node.input(Side::left)) * rows(*node.input(Side::right)), 1.0), both, *join.condition));
+      conditions.push_back(
+          keeping(rows(node) / std::max(rows(*node.input(Side::left)) * rows(*node.input(Side::right)), 1.0), both,
+                  *join.condition));
     }
     std::string hint;
     for (std::size_t side = 0; side < 2; ++side) {
-      if (join.hints.at(side) != JoinHint::none) hint = fmt::format("/*+ {}({}) */ ", hint_name(join.hints.at(side)), inputs[side]);
+      if (join.hints.at(side) != JoinHint::none)
+        hint = fmt::format("/*+ {}({}) */ ", hint_name(join.hints.at(side)), inputs[side]);
     }
-    const std::string columns = join.exists ? fmt::format("{}, true AS {}", select_list(node.input()->output), name(*join.exists)) : "*";
-    return add("joined", fmt::format("{}{} FROM {} {} {} ON {}", hint, columns, inputs[0], join_words(join.type), inputs[1], conditions.empty() ? "true" : listed(conditions, " AND ")));
+    const std::string columns =
+        join.exists ? fmt::format("{}, true AS {}", select_list(node.input()->output), name(*join.exists)) : "*";
+    return add("joined", fmt::format("{}{} FROM {} {} {} ON {}", hint, columns, inputs[0], join_words(join.type),
+                                     inputs[1], conditions.empty() ? "true" : listed(conditions, " AND ")));
   }
 
   std::string grouped(const Aggregate& aggregate, const std::string& from) {
@@ -230,10 +254,15 @@ class Sketcher {
       const DataType type = plain_type(call.result.type);
       const std::string& function = call.function->name;
       const std::string argument = value(*call.function->args.front(), type);
-      const std::string text = function == "count" ? "count(1)" : fmt::format("{}({})", is_numeric(type) && function != "min" && function != "max" ? "sum" : "max", argument);
+      const std::string text =
+          function == "count"
+              ? "count(1)"
+              : fmt::format("{}({})", is_numeric(type) && function != "min" && function != "max" ? "sum" : "max",
+                            argument);
       items.push_back(fmt::format("{} AS {}", text, name(call.result)));
     }
-    return add("grouped", fmt::format("{} FROM {}{}{}", items.empty() ? "count(1)" : listed(items), from, keys.empty() ? "" : " GROUP BY ", listed(keys)));
+    return add("grouped", fmt::format("{} FROM {}{}{}", items.empty() ? "count(1)" : listed(items), from,
+                                      keys.empty() ? "" : " GROUP BY ", listed(keys)));
   }
 
   std::string shuffled(const Exchange& exchange, const std::string& from) {
@@ -243,8 +272,11 @@ class Sketcher {
       const std::vector<ColumnId> read = references(*key.expr);
       if (!read.empty() && names_.contains(read.front())) arguments.push_back(names_.at(read.front()).name);
     }
-    const char* kind = exchange.origin == ShuffleOrigin::rebalance ? "REBALANCE" : exchange.scheme == PartitionScheme::range ? "REPARTITION_BY_RANGE" : "REPARTITION";
-    return add("shuffled", fmt::format("/*+ {}{} */ * FROM {}", kind, arguments.empty() ? "" : "(" + listed(arguments) + ")", from));
+    const char* kind = exchange.origin == ShuffleOrigin::rebalance ? "REBALANCE"
+                       : exchange.scheme == PartitionScheme::range ? "REPARTITION_BY_RANGE"
+                                                                   : "REPARTITION";
+    return add("shuffled", fmt::format("/*+ {}{} */ * FROM {}", kind,
+                                       arguments.empty() ? "" : "(" + listed(arguments) + ")", from));
   }
 
   // A window, an explode, an expand or an operator that we do not know: its columns, and as many rows.
@@ -253,19 +285,26 @@ class Sketcher {
     Texts items;
     for (const Column& column : node.output) {
       std::string text = value(Expr{}, column.type);
-      if (std::ranges::contains(node.input()->output, column.id, &Column::id)) text = name(column);
-      else if (window != nullptr) text = fmt::format("CAST(count(1) OVER ({}) AS {})", window_text(*window), is_numeric(column.type) ? to_string(column.type) : "bigint");
+      if (std::ranges::contains(node.input()->output, column.id, &Column::id))
+        text = name(column);
+      else if (window != nullptr)
+        text = fmt::format("CAST(count(1) OVER ({}) AS {})", window_text(*window),
+                           is_numeric(column.type) ? to_string(column.type) : "bigint");
       items.push_back(text == name(column) ? text : fmt::format("{} AS {}", text, name(column)));
     }
     const double copies = std::round(rows(node) / std::max(rows(*node.input()), 1.0));
-    const std::string more = copies < 2 ? "" : fmt::format(" LATERAL VIEW explode(sequence(1, {:.0f})) copies AS {}", copies, fresh_name("copy_1", column_names_));
-    return add("derived", fmt::format("{} FROM {}{} {}", items.empty() ? "1" : listed(items), from, more, sql_comment(operator_name(node))));
+    const std::string more = copies < 2 ? ""
+                                        : fmt::format(" LATERAL VIEW explode(sequence(1, {:.0f})) copies AS {}", copies,
+                                                      fresh_name("copy_1", column_names_));
+    return add("derived", fmt::format("{} FROM {}{} {}", items.empty() ? "1" : listed(items), from, more,
+                                      sql_comment(operator_name(node))));
   }
 
   std::string window_text(const Window& window) {
     Texts keys;
     for (const ExprPtr& key : window.partition_by) keys.push_back(value(*key));
-    return fmt::format("{}{}{}{}", keys.empty() ? "" : "PARTITION BY ", listed(keys), window.order_by.empty() ? "" : " ORDER BY ", sorted_by(window.order_by));
+    return fmt::format("{}{}{}{}", keys.empty() ? "" : "PARTITION BY ", listed(keys),
+                       window.order_by.empty() ? "" : " ORDER BY ", sorted_by(window.order_by));
   }
 
   const Evidence& evidence_;

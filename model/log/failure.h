@@ -15,7 +15,7 @@ struct SparkFailure {
   std::string meaning;
   std::string advice;
   std::optional<LimitReport> limit;  // where the message gives its figures
-  double tasks = 0;  // whose results had passed the limit
+  double tasks = 0;                  // whose results had passed the limit
 };
 
 SparkFailure interpret_error(std::string_view error);

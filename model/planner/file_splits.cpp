@@ -100,6 +100,13 @@ std::vector<ScanTask> scan_tasks(const Plan& scan, const Conf& conf, const FileT
   const Scan& op = *scan.as<Scan>();
   const std::vector<int> files = selected_files(scan, conf, keep);
   if (op.buckets > 0) return bucket_tasks(op, files);
+  // A logged RDD, range or cache has the partitions that it has, whatever the conf.
+  if (op.table->format == FileFormat::other && !files.empty() && !op.table->files.front().splittable) {
+    std::vector<ScanTask> tasks;
+    tasks.reserve(files.size());
+    for (const int file : files) tasks.push_back({{file, 0, op.table->files[file].size.count}});
+    return tasks;
+  }
 
   const std::int64_t size = split_size(*op.table, files, conf);
   const std::int64_t open_cost = conf[keys::open_cost];
