@@ -214,8 +214,14 @@ def random_conf(rng: random.Random) -> dict[str, str]:
         "shuffle.partitions": rng.choice(["2", "4", "7"]),
         "autoBroadcastJoinThreshold": rng.choice(["-1", "-1", "1k", "3k", "8k", "10m"]),
     }
-    tiny_partitions = {"adaptive.advisoryPartitionSizeInBytes": "1k", "adaptive.coalescePartitions.minPartitionSize": "200"}
-    skew = {"adaptive.skewJoin.skewedPartitionThresholdInBytes": "500", "adaptive.skewJoin.skewedPartitionFactor": "1.5"}
+    tiny_partitions = {
+        "adaptive.advisoryPartitionSizeInBytes": "1k",
+        "adaptive.coalescePartitions.minPartitionSize": "200",
+    }
+    skew = {
+        "adaptive.skewJoin.skewedPartitionThresholdInBytes": "500",
+        "adaptive.skewJoin.skewedPartitionFactor": "1.5",
+    }
     optional = [
         (0.3, {"adaptive.enabled": "false"}),
         (0.15, {"join.preferSortMergeJoin": "false"}),

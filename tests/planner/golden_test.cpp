@@ -41,7 +41,7 @@ struct StageFacts {
 };
 
 struct PlannerCase {
-  Conf conf;
+  Conf conf{SparkVersion{}};
   std::map<std::string, StageFacts> stages;
   std::vector<std::string> shown;
   std::string sql;
@@ -107,7 +107,8 @@ void run_stages(AdaptiveExecution& execution, const PlannerCase& test) {
 }
 
 std::string answer_to(const PlannerCase& test) {
-  static const Scenario catalog = or_raise(formats::read_scenario(text_of(golden_folder / "tables.json"), "tables.json"));
+  static const Scenario catalog =
+      or_raise(formats::read_scenario(text_of(golden_folder / "tables.json"), "tables.json"));
   const PlanPtr analyzed = or_raise(formats::parse_sql({.text = test.sql}, catalog.tables, test.conf)).back();
   DecisionLog decisions;
   const PlanPtr optimized = optimize(analyzed, test.conf, decisions);
