@@ -244,10 +244,11 @@ class AdaptiveExecution::State {
     return filter->distinct ? resolve_subquery(filter) : boolean_literal(true);
   }
 
-  ExprPtr resolve_subquery(const ExprPtr& expr) {
+  ExprPtr resolve_subquery(const ExprPtr& expr, const std::vector<StageId>& read_here = {}) {
     const QueryRun& run = subquery_for(expr->subquery);
     if (!run.last_stage || !at(*run.last_stage).output) return nullptr;
-    return with_subquery(expr, read_of(*run.last_stage, expr->subquery->output, at(*run.last_stage).is_read));
+    const bool reused = at(*run.last_stage).is_read || std::ranges::contains(read_here, *run.last_stage);
+    return with_subquery(expr, read_of(*run.last_stage, expr->subquery->output, reused));
   }
 
   void explain_pruning(const Plan& scan, const Expr& filter, bool prunes) {
@@ -276,7 +277,7 @@ class AdaptiveExecution::State {
       }
       return without_true_filters(map_subqueries(node, [&](const ExprPtr& expr) {
         const bool prunes = expr->name == dynamic_pruning_name;
-        const ExprPtr resolved = prunes ? resolve_pruning(expr, *record.query) : resolve_subquery(expr);
+        const ExprPtr resolved = prunes ? resolve_pruning(expr, *record.query) : resolve_subquery(expr, parents);
         ready &= resolved != nullptr;
         if (!resolved) return expr;
         if (resolved->subquery) parents.push_back(resolved->subquery->as<StageRead>()->stage);

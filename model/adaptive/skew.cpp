@@ -11,6 +11,7 @@
 #include "model/conf/runtime_keys.h"
 #include "model/core/text.h"
 #include "model/plan/traverse.h"
+#include "model/shuffle/skew_threshold.h"
 
 namespace joinscope {
 namespace {
@@ -29,17 +30,13 @@ bool may_split(JoinType type, Side side) {
 
 // One side's partitions against the two thresholds.
 struct SideSkew {
-  SideSkew(const StageOutput& stage, const Conf& conf) : output(&stage) {
-    std::vector<ReportedBytes> sizes = stage.partitions;
-    const auto middle = sizes.begin() + std::ssize(sizes) / 2;
-    std::nth_element(sizes.begin(), middle, sizes.end());
-    const double lower = sizes.size() % 2 == 0 ? std::max_element(sizes.begin(), middle)->real() : middle->real();
-    median = std::max(1.0, std::floor((lower + middle->real()) / 2));
-    largest = std::max_element(middle, sizes.end())->real();
-    threshold = std::max(static_cast<double>(conf[keys::skew_threshold]), std::floor(median * conf[keys::skew_factor]));
+  SideSkew(const StageOutput& stage, const Conf& conf)
+      : output(&stage),
+        largest(std::ranges::max(stage.partitions).real()),
+        threshold(skew_threshold(stage.partitions, conf).real()) {
     double total = 0;
     double count = 0;
-    for (const ReportedBytes size : sizes) {
+    for (const ReportedBytes size : stage.partitions) {
       if (size.real() > threshold) continue;
       total += size.real();
       ++count;
@@ -60,7 +57,6 @@ struct SideSkew {
   }
 
   const StageOutput* output;
-  double median = 0;
   double largest = 0;
   double threshold = 0;
   double target = 0;
@@ -214,10 +210,11 @@ void explain_skew(const Plan& stage, const std::string& blocker, const ReadConte
     if (!is_shuffled_join(node)) return;
     const auto worst = most_skewed_side(node, context);
     const bool split = node.as<Join>()->skew_split;
-    const std::string figures = worst ? fmt::format("The {} side's largest partition reports {} against a median of {}",
-                                                    to_string(worst->first), bytes_text(worst->second.largest),
-                                                    bytes_text(worst->second.median))
-                                      : "The join has no shuffle of its own";
+    const std::string figures = worst
+                                    ? fmt::format("The {} side's largest partition reports {} against a median of {}",
+                                                  to_string(worst->first), bytes_text(worst->second.largest),
+                                                  bytes_text(median_partition(worst->second.output->partitions).real()))
+                                    : "The join has no shuffle of its own";
     std::string verdict;
     if (split) {
       const auto splits = worst->second.splits();

@@ -114,7 +114,8 @@ class Optimizer {
 
   PlanPtr finish(PlanPtr plan) {
     plan = map_subquery_plans(plan, [&](const PlanPtr& subquery) { return finish(subquery); });
-    return move_filters_into_scans(add_runtime_filters(plan, conf_, fresh_, log_));
+    plan = move_filters_into_scans(add_runtime_filters(plan, conf_, fresh_, log_));
+    return conf_.version() >= SparkVersion{3, 5} ? limit_window_groups(plan, fresh_, log_) : plan;
   }
 
   const Conf& conf_;

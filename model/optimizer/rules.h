@@ -54,6 +54,9 @@ PlanPtr join_predicate_subqueries(const PlanPtr& plan, FreshColumns& fresh, Deci
 // distinct.cpp
 PlanPtr expand_distincts(const PlanPtr& plan, FreshColumns& fresh, DecisionLog& log);
 
+// window_limits.cpp
+PlanPtr limit_window_groups(const PlanPtr& plan, FreshColumns& fresh, DecisionLog& log);
+
 // runtime_filters.cpp
 PlanPtr add_runtime_filters(const PlanPtr& plan, const Conf& conf, FreshColumns& fresh, DecisionLog& log);
 

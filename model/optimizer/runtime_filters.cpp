@@ -202,7 +202,8 @@ class RuntimeFilters {
          fits);
     if (!fits) return nullptr;
     ++bloom_filters_;
-    const PlanPtr values = prune_columns(make_plan(Project{{key_column(source->key)}}, {source->scan}));
+    const PlanPtr values =
+        collapse_projects(prune_columns(make_plan(Project{{key_column(source->key)}}, {source->scan})));
     const PlanPtr gathered = make_plan(Exchange{.scheme = PartitionScheme::single, .partitions = 1}, {values});
     return std::make_shared<const Expr>(membership(bloom_filter_name, site.key, gathered));
   }

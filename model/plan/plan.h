@@ -115,6 +115,7 @@ struct Window {
   std::vector<ExprPtr> partition_by;
   std::vector<SortKey> order_by;
   std::vector<WindowCall> calls;
+  bool map_side = false;  // ranks within each task only, to drop rows before the shuffle: Spark's WindowGroupLimit
 };
 
 // explode and posexplode. Outputs `kept`, then `generated`.

@@ -168,7 +168,8 @@ std::string operator_name(const Plan& plan) {
                    if (!limit.order.empty()) return "TakeOrderedAndProject";
                    return limit.per_partition ? "LocalLimit" : "GlobalLimit";
                  },
-                 [](const Union&) -> Name { return "Union"; }, [](const Window&) -> Name { return "Window"; },
+                 [](const Union&) -> Name { return "Union"; },
+                 [](const Window& window) -> Name { return window.map_side ? "WindowGroupLimit" : "Window"; },
                  [](const Generate&) -> Name { return "Generate"; }, [](const Expand&) -> Name { return "Expand"; },
                  [](const Coalesce&) -> Name { return "Coalesce"; }, [](const Exchange&) -> Name { return "Exchange"; },
                  [](const BroadcastExchange&) -> Name { return "BroadcastExchange"; },

@@ -91,7 +91,8 @@ std::string operator_print(const Plan& plan, Positions& positions) {
             return fmt::format("{} {} {} {}", limit.rows, limit.offset, limit.per_partition, directions(limit.order));
           },
           [](const Window& window) {
-            std::string text = fmt::format("{} {}", window.partition_by.size(), directions(window.order_by));
+            std::string text =
+                fmt::format("{} {} {}", window.map_side, window.partition_by.size(), directions(window.order_by));
             const auto edge = [](std::optional<std::int64_t> at) { return at ? std::to_string(*at) : "*"; };
             for (const WindowCall& each : window.calls) {
               text += fmt::format(" {} {} {}", each.frame.by_rows, edge(each.frame.from), edge(each.frame.to));

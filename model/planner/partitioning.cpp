@@ -217,6 +217,7 @@ Requirement requirement_of(const Plan& node, std::size_t input) {
     Requirement needed = clustered_by(window->partition_by);
     needed.order = needed.keys;
     needed.order.append_range(window->order_by);
+    if (window->map_side) needed.kind = Requirement::Kind::none;
     return needed;
   }
   if (const auto* sort = node.as<Sort>(); sort && sort->global) return {Requirement::Kind::ranged, sort->keys};

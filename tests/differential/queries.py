@@ -186,7 +186,10 @@ class QueryWriter:
         partition = f"PARTITION BY {self.pick(source.columns).sql} " if self.chance(0.9) else ""
         function = self.rng.choice(["rank()", "dense_rank()", "count(*)"])
         result = Column(f"{function} OVER ({partition}ORDER BY {self.pick(source.columns).sql})", "bigint")
-        return self.select([*source.columns, result], source.sql)
+        ranked = self.select([*source.columns, result], source.sql)
+        if self.chance(0.5):
+            ranked.sql = f"SELECT * FROM ({ranked.sql}) WHERE {ranked.columns[-1].sql} <= 2"
+        return ranked
 
     def repartitioned(self, relation: Relation) -> Relation:
         key, count = self.pick(relation.columns).sql, self.rng.choice([1, 3, 5, 16])
