@@ -1,6 +1,7 @@
 #include "app/explain/input.h"
 
 #include "app/inspect/load_log.h"
+#include "app/lift/log_input.h"
 #include "app/profile/profile.h"
 #include "app/scenario/load.h"
 
@@ -12,6 +13,9 @@ class ScenarioInput final : public Input {
   explicit ScenarioInput(std::shared_ptr<const ScenarioExplainer> explainer) : explainer_(std::move(explainer)) {}
 
   Expected<RunReport> explain(const WhatIf& what_if, const Job& job) const override {
+    if (!what_if.hints.empty())
+      return fail("--hint is for an event log",
+                  "in a scenario, write the hint in its SQL: SELECT /*+ BROADCAST(u) */ ...");
     return explainer_->explain(what_if, job);
   }
   const Conf& conf() const override { return explainer_->scenario().conf; }
@@ -24,6 +28,7 @@ class ScenarioInput final : public Input {
 }  // namespace
 
 Expected<InputPtr> open_input(const std::filesystem::path& path, const Job& job) {
+  if (!looks_like_scenario(path)) return open_log(path, job);
   return load_scenario(path, job).and_then([&](Scenario scenario) { return open_input(std::move(scenario), job); });
 }
 

@@ -23,7 +23,7 @@ Command explain_command() {
   const Option input{.names = "INPUT", .help = "A scenario file or a Spark event log", .required = true};
   return {.name = "explain",
           .summary = "What will Spark do, what will it cost, will it fail, and why?",
-          .options = with_report_options(with_shared({input}, {"--conf", "--calibration", "--scale"})),
+          .options = with_report_options(with_shared({input}, {"--conf", "--calibration", "--scale", "--hint"})),
           .examples = {"joinscope explain scenarios/city-orders.json --why",
                        "joinscope explain scenarios/city-orders.json --conf spark.sql.autoBroadcastJoinThreshold=10m",
                        "joinscope explain app-20250101.zstd --conf spark.executor.instances=20 --scale 3"},
