@@ -14,6 +14,13 @@ inline constexpr ConfKey<bool> shuffle_service{{
     .summary = "Shuffle files outlive the executor that wrote them.",
 }};
 
+inline constexpr ConfKey<double> fetch_retry_wait{{
+    .name = "spark.shuffle.io.retryWait",
+    .syntax = ConfSyntax::seconds,
+    .defaults = {{{.value = "5s"}}},
+    .summary = "How long a task waits before it tries a failed fetch again.",
+}};
+
 inline constexpr ConfKey<std::int64_t> stage_max_attempts{{
     .name = "spark.stage.maxConsecutiveAttempts",
     .syntax = ConfSyntax::integer,
@@ -95,7 +102,8 @@ inline constexpr ConfKey<double> executor_loss_at{{
 }};
 
 inline constexpr auto simulation_keys = std::to_array<const ConfKeyInfo*>(
-    {&shuffle_service, &stage_max_attempts, &cluster_hosts, &executors_per_host, &cluster_capacity, &data_on_hosts,
-     &fault_seed, &straggler_share, &straggler_slowdown, &task_failure_share, &executor_lifetime, &executor_loss_at});
+    {&shuffle_service, &fetch_retry_wait, &stage_max_attempts, &cluster_hosts, &executors_per_host, &cluster_capacity,
+     &data_on_hosts, &fault_seed, &straggler_share, &straggler_slowdown, &task_failure_share, &executor_lifetime,
+     &executor_loss_at});
 
 }  // namespace joinscope::keys

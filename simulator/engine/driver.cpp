@@ -110,6 +110,7 @@ void Simulation::fire(const Timer& timer) {
     case Timer::Kind::lose:
       if (timer.subject < 0 || still_there()) lose(timer.subject);
       return;
+    case Timer::Kind::restore: restore_inputs(); return offer_all();
     case Timer::Kind::idle:
       if (still_there()) release_if_idle(timer.subject);
       return;

@@ -44,6 +44,9 @@ void Simulation::lose(int executor) {
   executors_.remove(executor, now_);
   if (lost.holds_shuffle) {
     for (StageRun& stage : stages_) forget_output(stage, lost.span);
+    // A reader takes the output for lost only after it has waited to try the fetch again.
+    if (loss_known_at_ <= now_) loss_known_at_ = now_ + policy_.fetch_retry_wait;
+    set_timer(loss_known_at_, Timer::Kind::restore);
   }
   request(executor, now_ + hardware_.executor_start_seconds);
   restore_inputs();
@@ -75,14 +78,14 @@ void Simulation::restore_inputs() {
 
     bool lacks_input = false;
     for (StageRun* parent : reader.parents) {
-      if (!parent->lost.empty()) {
+      if (!parent->lost.empty() && (!reader.launched || now_ >= loss_known_at_)) {
         for (const int task : parent->lost) parent->queue.put_back(task);
         parent->unfinished = static_cast<int>(std::exchange(parent->lost, {}).size());
         result_.recomputed_tasks += parent->unfinished;
         activate(*parent);
         readers.push_back(parent);
       }
-      lacks_input = lacks_input || parent->unfinished > 0;
+      lacks_input = lacks_input || parent->unfinished > 0 || !parent->lost.empty();
     }
     if (lacks_input && !reader.lacks_input && ++reader.input_losses >= policy_.stage_max_attempts) {
       result_.aborted_stage = reader.work.id;

@@ -35,6 +35,7 @@ Policy policy_of(const Conf& conf, const ClusterLayout& layout, std::uint64_t se
       .locality_wait = conf[keys::locality_wait],
       .every_local_launch_resets = conf.version() < SparkVersion{3, 1},
       .shuffle_service = conf[keys::shuffle_service],
+      .fetch_retry_wait = conf[keys::fetch_retry_wait],
       .task_cpus = conf[keys::task_cpus],
       .task_max_failures = 1,
       .stage_max_attempts = conf[keys::stage_max_attempts],

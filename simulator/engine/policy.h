@@ -44,6 +44,7 @@ struct Policy {
   bool every_local_launch_resets = false;
   bool data_on_hosts = false;
   bool shuffle_service = false;
+  double fetch_retry_wait = 0;
   std::int64_t task_cpus = 1;
   std::int64_t task_max_failures = 0;
   std::int64_t stage_max_attempts = 0;

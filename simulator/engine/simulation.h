@@ -84,7 +84,7 @@ class Simulation {
  private:
   // The rare events. Those of tasks and flows have a place of their own in a MinTree.
   struct Timer {
-    enum class Kind : std::uint8_t { arrive, drain, lose, idle, backlog, submit, end, locality, speculate };
+    enum class Kind : std::uint8_t { arrive, drain, lose, restore, idle, backlog, submit, end, locality, speculate };
     double time = 0;
     std::int64_t sequence = 0;
     Kind kind = Kind::arrive;
@@ -173,6 +173,7 @@ class Simulation {
   bool backlog_timer_set_ = false;
   std::int64_t growth_ = 1;  // executors in the next request
   bool output_was_lost_ = false;
+  double loss_known_at_ = 0;  // to the stages that were reading that output
 
   SimulationResult result_;
 };

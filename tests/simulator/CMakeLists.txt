@@ -1,1 +1,1 @@
-joinscope_tests(simulator joinscope::simulator)
+joinscope_tests(simulator joinscope::formats joinscope::simulator)
