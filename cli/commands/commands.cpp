@@ -8,10 +8,14 @@ Command calibrate_command();
 Command profile_command();
 Command run_command();
 Command generate_command();
+Command diff_command();
+Command completion_command();
 
 std::vector<Command> commands() {
   return {
       explain_command(), inspect_command(), calibrate_command(), profile_command(), run_command(), generate_command(),
+      diff_command(),
+      completion_command(),
   };
 }
 

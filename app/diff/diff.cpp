@@ -1,0 +1,52 @@
+#include "app/diff/diff.h"
+
+#include <fmt/format.h>
+
+#include "app/explain/input.h"
+#include "app/inspect/inspect.h"
+#include "app/inspect/load_log.h"
+
+namespace joinscope::app {
+namespace {
+
+bool changes_input(const WhatIf& what_if) { return !what_if.conf.empty() || what_if.scale != 1; }
+
+void keep_query(RunDiff& diff, std::int64_t id, const std::filesystem::path& a) {
+  std::erase_if(diff.queries, [&](const QueryDiff& query) { return !query.sides.a || query.sides.a->id != id; });
+  if (diff.queries.empty())
+    raise(fmt::format("there is no query {}", id), "give the id of one of A's queries", {a.string()});
+}
+
+DiffResult diff_inputs(const DiffRequest& request, const Job& job) {
+  if (!request.b && !changes_input(request.what_if)) {
+    raise("there is nothing to compare it with", "give a second scenario or log, or a change with --conf or --scale",
+          {request.a.string()});
+  }
+  InputPtr opened;
+  const auto report_of = [&](const std::filesystem::path& path, const WhatIf& what_if, bool reopen) {
+    if (!looks_like_scenario(path) && !changes_input(what_if)) {
+      return or_raise(inspect(path, {.timeline = what_if.timeline}, job));
+    }
+    if (reopen || !opened) opened = or_raise(open_input(path, job));
+    return or_raise(opened->explain(what_if, job));
+  };
+  WhatIf changed = request.what_if;
+  changed.query.reset();
+  const std::filesystem::path b = request.b.value_or(request.a);
+
+  DiffResult result;
+  result.runs.a = report_of(request.a, {.calibration = changed.calibration, .timeline = changed.timeline}, true);
+  result.runs.b = report_of(b, changed, b != request.a);
+  result.diff = diff_runs(result.runs.a, result.runs.b,
+                          {request.a.string(), b.string() + (changes_input(changed) ? ", changed" : "")});
+  if (request.what_if.query) keep_query(result.diff, *request.what_if.query, request.a);
+  return result;
+}
+
+}  // namespace
+
+Expected<DiffResult> diff(const DiffRequest& request, const Job& job) {
+  return caught([&] { return diff_inputs(request, job); });
+}
+
+}  // namespace joinscope::app

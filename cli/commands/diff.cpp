@@ -1,0 +1,38 @@
+#include "app/diff/diff.h"
+
+#include "cli/commands/shared_options.h"
+#include "cli/terminal/terminal.h"
+#include "formats/report/diff_json.h"
+
+namespace joinscope::cli {
+namespace {
+
+ExitStatus run_diff(const Arguments& arguments) {
+  const app::DiffRequest request{
+      .a = arguments.find("A").value_or(""), .b = arguments.find("B"), .what_if = what_if_of(arguments)};
+  const app::DiffResult result = or_raise(app::diff(request, Progress().job()));
+  const Page page = diff_page(result.diff, arguments.has("--all"));
+  write_html(page, arguments, std::array{&result.runs.a, &result.runs.b});
+  if (arguments.has("--json")) {
+    print_text(formats::diff_json(result.diff));
+  } else {
+    print_page(page);
+  }
+  return ExitStatus::answered;
+}
+
+}  // namespace
+
+Command diff_command() {
+  return {.name = "diff",
+          .summary = "Two runs or scenarios side by side: conf, input size, strategy, skew and time.",
+          .options =
+              with_shared({{.names = "A", .help = "A scenario or an event log.", .required = true},
+                           {.names = "B", .help = "Another; A again if left out. --conf and --scale change only B."}},
+                          {"--conf", "--scale", "--calibration", "--query", "--json", "--all", "--html"}),
+          .examples = {"joinscope diff monday.zstd tuesday.zstd",
+                       "joinscope diff etl.json --conf spark.sql.adaptive.enabled=false"},
+          .run = run_diff};
+}
+
+}  // namespace joinscope::cli

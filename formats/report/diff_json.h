@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "model/diff/run_diff.h"
+
+namespace joinscope::formats {
+
+// What `diff --json` prints.
+std::string diff_json(const RunDiff& diff);
+
+}  // namespace joinscope::formats
