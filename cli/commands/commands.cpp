@@ -13,9 +13,8 @@ Command completion_command();
 
 std::vector<Command> commands() {
   return {
-      explain_command(), inspect_command(), calibrate_command(), profile_command(), run_command(), generate_command(),
-      diff_command(),
-      completion_command(),
+      explain_command(), inspect_command(),  calibrate_command(), profile_command(),
+      run_command(),     generate_command(), diff_command(),      completion_command(),
   };
 }
 

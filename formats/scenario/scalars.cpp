@@ -110,8 +110,9 @@ double read_share(const JsonNode& node) {
   const auto figure = figure_of(node);
   if (!figure || (!figure->unit.empty() && figure->unit != "%")) reject_figure(node, "a share", R"("30%" or 0.3)");
   const double share = figure->unit.empty() ? figure->number : figure->number / 100;
-  if (share > 1) node.reject(fmt::format("a share of {} is above 100%", node.text), R"(write it like "30%" or 0.3)");
-  return share;
+  if (share > 1 + 1e-9)
+    node.reject(fmt::format("a share of {} is above 100%", node.text), R"(write it like "30%" or 0.3)");
+  return std::min(share, 1.0);  // a measured share can be above by rounding
 }
 
 Value read_value(const JsonNode& node, const DataType& type) {

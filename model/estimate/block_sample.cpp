@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
-#include <set>
+#include <unordered_set>
 
 #include "model/estimate/draws.h"
 #include "model/shuffle/murmur3.h"
@@ -12,66 +12,102 @@
 namespace joinscope {
 namespace {
 
-// The keys that one partition holds, to be drawn from by their frequency.
+// How a key's values follow one another in the files.
+struct KeyOrder {
+  double run_rows = 1;  // neighbours that share a value
+  bool cycles = false;  // values take turns, as sensors that report in rotation do
+};
+
+KeyOrder order_of(const Relation& relation, const Distribution& keys) {
+  KeyOrder order;
+  if (!relation.facts().in_file_order || !keys.source) return order;
+  const Distribution& whole = keys.source->whole;
+  const std::vector<Band> bands = all_bands(whole);
+  for (const KeyStatistics::Run& run : keys.source->statistics->runs) {
+    const double at_random = distinct_among(bands, run.rows);
+    order.cycles =
+        order.cycles || (run.distinct > 0.98 * std::min(run.rows, whole.groups()) && run.distinct > 1.08 * at_random);
+    if (order.run_rows == 1 && run.distinct < 0.5 * at_random)
+      order.run_rows = std::max(1.0, run.rows / run.distinct * keys.rows() / whole.rows());
+  }
+  return order;
+}
+
+// The values of the key's columns that one partition holds, to be drawn from by their frequency.
 class PartitionKeys {
  public:
   PartitionKeys(const Relation& relation, const BlockShape& shape, int partition, double partition_rows) {
-    for (const ExprPtr& key : shape.keys) {
-      // A computed key is not in the row, so the columns that it comes from are left as sampled.
-      if (key->kind != ExprKind::column) return;
-    }
-    if (shape.keys.empty()) return;
-    const Distribution& keys = relation.distribution(shape.keys);
-    const auto holds = [&](const Row& key) {
-      return murmur3::partition(murmur3::of_key(key, keys.types), shape.partitions) == partition;
-    };
+    const std::vector<ColumnId> read = columns_read(shape.keys);
+    if (read.empty()) return;
+    const Distribution& keys = relation.distribution_of(read);
+    // A rising unique key already has its values.
+    if (read.size() == 1 && relation.facts().rise.contains(read[0]) && keys.is_unique()) return;
+    std::vector<Column> scope;
+    for (const ColumnId column : read)
+      scope.push_back(relation.columns()[positions_.emplace_back(relation.position(column))]);
+    const RowMapper key_of(shape.keys, scope);
+    const std::vector<DataType> types = types_of(shape.keys);
     double rows = 0;
-    const auto add = [&](const Row& key, double key_rows) {
-      if (key_rows <= 0 || !holds(key)) return;
-      hot_.push_back(key);
+    const auto add = [&](const Row& values, double key_rows) {
+      if (key_rows <= 0 || murmur3::partition(murmur3::of_key(key_of(values), types), shape.partitions) != partition)
+        return;
+      hot_.push_back(values);
       cumulative_.push_back((rows += key_rows) / partition_rows);
     };
-    add(Row(shape.keys.size()), keys.nulls);
+    add(Row(read.size()), keys.nulls);
     for (const HeavyKey& hot : keys.hot) add(hot.key, hot.rows);
+    list_tail(relation, keys);
 
-    for (const ExprPtr& key : shape.keys) positions_.push_back(relation.position(key->column));
-    std::set<Row> seen{Row(shape.keys.size())};
+    // A block repeats a key only if the key has more rows than there are map tasks.
+    const double tail_keys = keys_in(keys.tail);
+    const double rows_per_key =
+        tail_keys > 0 ? rows_in(keys.tail) / tail_keys : rows / std::max(static_cast<double>(hot_.size()), 1.0);
+    const KeyOrder order = order_of(relation, keys);
+    run_rows_ = order.run_rows;
+    in_turn_ = order.cycles || rows_per_key <= shape.maps * 1.001;
+    if (rows_per_key > shape.maps)
+      tail_.resize(std::min(tail_.size(), static_cast<std::size_t>(tail_keys / shape.partitions) + 1));
+    if (in_turn_ && tail_keys == 0) tail_ = std::exchange(hot_, {});
+    is_even_ = in_turn_ && tail_keys == 0 && (order.cycles || rows_per_key > 0.9 * shape.maps);
+  }
+
+  // Whether every map task writes the same keys, so that blocks do not vary in length.
+  bool is_even() const { return is_even_; }
+
+  void give_key(Row& row, std::size_t row_number) const {
+    const auto draw = static_cast<std::size_t>(static_cast<double>(row_number) / run_rows_);
+    const std::size_t hot = std::ranges::upper_bound(cumulative_, uniform_draw(draw, 7)) - cumulative_.begin();
+    const Row* key = hot < hot_.size() ? &hot_[hot] : nullptr;
+    if (key == nullptr && !tail_.empty())
+      key = &tail_[in_turn_ ? draw % tail_.size() : draw_below(tail_.size(), draw, 8)];
+    for (std::size_t i = 0; key != nullptr && i < positions_.size(); ++i) row[positions_[i]] = (*key)[i];
+  }
+
+ private:
+  void list_tail(const Relation& relation, const Distribution& keys) {
+    std::unordered_set<Row, ValueHash> seen{Row(positions_.size())};
     for (const HeavyKey& hot : keys.hot) seen.insert(hot.key);
     for (const Row& row : relation.sample()) {
       Row key;
       for (const std::size_t position : positions_) key.push_back(row[position]);
       if (seen.insert(key).second) tail_.push_back(std::move(key));
     }
-    // A block repeats a key only if the key has more rows than there are map tasks.
-    const double tail_keys = keys_in(keys.tail);
-    repeats_ = tail_keys > 0 && rows_in(keys.tail) / tail_keys > shape.maps;
-    if (repeats_) tail_.resize(std::min(tail_.size(), static_cast<std::size_t>(tail_keys / shape.partitions) + 1));
-    if (!repeats_ && hot_.size() > 1 && rows / static_cast<double>(hot_.size()) <= shape.maps) {
-      tail_.append_range(std::exchange(hot_, {}));
-      cumulative_.clear();
-    }
   }
 
-  void give_key(Row& row, std::size_t draw) const {
-    const std::size_t hot = std::ranges::upper_bound(cumulative_, uniform_draw(draw, 7)) - cumulative_.begin();
-    const Row* key = hot < hot_.size() ? &hot_[hot] : nullptr;
-    if (key == nullptr && !tail_.empty())
-      key = &tail_[repeats_ ? draw_below(tail_.size(), draw, 8) : draw % tail_.size()];
-    for (std::size_t i = 0; key != nullptr && i < positions_.size(); ++i) row[positions_[i]] = (*key)[i];
-  }
-
- private:
   std::vector<std::size_t> positions_;
   std::vector<Row> hot_;
   std::vector<double> cumulative_;
   std::vector<Row> tail_;
-  bool repeats_ = false;
+  double run_rows_ = 1;
+  bool in_turn_ = false;
+  bool is_even_ = false;
 };
 
 // Rows of one block that is not empty, when blocks get `mean` rows each.
-std::size_t block_rows(double mean, std::size_t draw) {
+std::size_t block_rows(double mean, bool is_even, std::size_t draw) {
   constexpr double nearly_constant = 30;
-  if (mean > nearly_constant) return static_cast<std::size_t>(std::min(mean, 1e9));
+  if (mean > nearly_constant || is_even)
+    return static_cast<std::size_t>(std::clamp(mean + uniform_draw(draw, 9), 1.0, 1e9));
   double chance = mean * std::exp(-mean) / -std::expm1(-mean);
   std::size_t rows = 1;
   for (double left = uniform_draw(draw, 9); left > chance && rows < 100; chance *= mean / static_cast<double>(++rows))
@@ -95,7 +131,8 @@ double partition_wire_bytes(const Relation& relation, const BlockShape& shape, i
   std::string block;
   for (std::size_t blocks = 0; written < wanted / 2 + 1 && blocks < 64; ++blocks) {
     // No sample row is used twice in a block, where it would compress to nothing.
-    const std::size_t rows = std::min({block_rows(partition_rows / shape.maps, blocks), wanted, sample.size()});
+    const std::size_t rows = std::min(
+        {block_rows(partition_rows / shape.maps, shape.keys.empty() || keys.is_even(), blocks), wanted, sample.size()});
     block.clear();
     for (const std::size_t end = written + rows; written < end; ++written) {
       Row row = sample[written * stride % sample.size()];
@@ -105,10 +142,7 @@ double partition_wire_bytes(const Relation& relation, const BlockShape& shape, i
         row[at] =
             from_number(as_number(sample[0][at], types[at]).value_or(0) + rise * std::fmod(progress, 1.0), types[at]);
       }
-      if (shape.keys.size() != 1 || !relation.facts().rise.contains(shape.keys[0]->column) ||
-          !relation.distribution(shape.keys).is_unique()) {
-        keys.give_key(row, written);
-      }
+      keys.give_key(row, written);
       append_serialized_row(block, row, types);
     }
     bytes += compressed_size(block, shape.codec).real();
