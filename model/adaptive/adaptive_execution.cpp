@@ -17,7 +17,6 @@
 #include "model/planner/lowering.h"
 
 namespace joinscope {
-namespace {
 
 struct QueryRun {
   QueryPlanner planner;
@@ -34,6 +33,8 @@ struct StageRecord {
   std::optional<ShuffleShape> shape;
   std::vector<QueryRun*> readers;
 };
+
+namespace {
 
 ShuffleShape shape_of(const StageOutput& output) {
   const auto filled = std::ranges::count_if(output.partitions, [](ReportedBytes size) { return size.count > 0; });
