@@ -1,1 +1,18 @@
+find_package(Qt6 CONFIG REQUIRED COMPONENTS Svg Widgets GLOBAL)
+# Qwt ships no CMake package, and its pkg-config file names Qt 5.
+find_library(QWT_LIBRARY qwt REQUIRED)
 
+# All but main, so that tests and benchmarks can drive the real widgets.
+joinscope_library(gui <QtWidgets>)
+get_target_property(sources joinscope_gui SOURCES)
+list(REMOVE_ITEM sources main.cpp)
+set_target_properties(joinscope_gui PROPERTIES SOURCES "${sources}")
+target_link_libraries(joinscope_gui PUBLIC joinscope::app Qt6::Widgets PRIVATE Qt6::Svg ${QWT_LIBRARY})
+target_compile_definitions(joinscope_gui PUBLIC QT_NO_KEYWORDS)
+
+add_executable(joinscope-gui main.cpp)
+target_link_libraries(joinscope-gui PRIVATE joinscope::gui)
+
+# The gallery reads ../share/joinscope/scenarios from the program's folder.
+file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share/joinscope")
+file(CREATE_LINK "${PROJECT_SOURCE_DIR}/scenarios" "${PROJECT_BINARY_DIR}/share/joinscope/scenarios" SYMBOLIC)

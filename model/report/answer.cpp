@@ -157,4 +157,20 @@ Page answer(const RunReport& report, const AnswerOptions& options) {
   return page;
 }
 
+Page operator_page(const PlanView& view, const QueryReport& query) {
+  Section reasons{view.name + " " + view.detail};
+  for (const Decision& decision : query.decisions) {
+    if (decision.node == 0 || decision.node != view.node) continue;
+    reasons.blocks.emplace_back(Paragraph{decision.reason, decision.fired ? Tone::good : Tone::warning,
+                                          decision.rule + (decision.fired ? ":" : ", not applied:")});
+  }
+  for (const Finding& finding : query.findings) {
+    if (view.stage && finding.stage == view.stage) add_findings(reasons, {&finding, 1}, 1, true);
+  }
+  const auto stage = std::ranges::find(query.stages, view.stage, &StageReport::id);
+  if (stage != query.stages.end()) reasons.blocks.append_range(stages_section("", {&*stage, 1}, 1).blocks);
+  if (reasons.blocks.empty()) reasons.blocks.emplace_back(Paragraph{"Nothing more is on record for it.", Tone::faint});
+  return {reasons};
+}
+
 }  // namespace joinscope

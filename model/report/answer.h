@@ -17,4 +17,7 @@ struct AnswerOptions {
 // The verdict and its cause, then the plan, limits, broadcasts and stages.
 Page answer(const RunReport& report, const AnswerOptions& options = {});
 
+// Why one operator of the query's plan is there, and what its stage did.
+Page operator_page(const PlanView& view, const QueryReport& query);
+
 }  // namespace joinscope

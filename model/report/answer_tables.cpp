@@ -46,13 +46,6 @@ Cell nonzero_bytes_cell(const Figure& bytes, Tone tone = Tone::plain) {
   return bytes > 0.0 ? bytes_cell(bytes, tone) : Cell{};
 }
 
-// Marked where the planner is wrong by a factor that can change its choice.
-Cell belief_cell(const Figure& believed, const Figure& actual) {
-  if (believed >= 0.99 * BelievedBytes{BelievedBytes::most}.real()) return {"unknown", Tone::warning};
-  const bool far_off = believed && actual > 1.0 * mib && (*believed > 10 * *actual || *actual > 10 * *believed);
-  return bytes_cell(believed, far_off ? Tone::warning : Tone::faint);
-}
-
 double stage_seconds(const StageReport& stage) { return stage.start && stage.end ? *stage.end - *stage.start : 0; }
 
 std::string joins_text(const QueryReport& query) {
@@ -60,6 +53,12 @@ std::string joins_text(const QueryReport& query) {
 }
 
 }  // namespace
+
+Cell belief_cell(const Figure& believed, const Figure& actual) {
+  if (believed >= 0.99 * BelievedBytes{BelievedBytes::most}.real()) return {"unknown", Tone::warning};
+  const bool far_off = believed && actual > 1.0 * mib && (*believed > 10 * *actual || *actual > 10 * *believed);
+  return bytes_cell(believed, far_off ? Tone::warning : Tone::faint);
+}
 
 std::string stage_name(int id) {
   constexpr int sampling_offset = 1'000'000;

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "app/explain/input.h"
+#include "model/log/application_log.h"
+
+namespace joinscope::app {
+
+// An input and the changes made to it: all that undo restores, and all that a command line must repeat.
+struct Draft {
+  std::filesystem::path path;
+  std::optional<std::string> text;  // a scenario's JSON; nothing for a log
+  std::map<std::string, std::string> conf;
+  double scale = 1;
+
+  bool operator==(const Draft&) const = default;
+  bool has_what_if() const { return !conf.empty() || scale != 1; }
+};
+
+// A scenario or a log; or data files, which join the tables of `current` if that is a scenario.
+Expected<Draft> open_draft(std::span<const std::filesystem::path> paths, const Draft& current = {});
+
+// `key` is a Spark key, "scale", "sql", or a JSON pointer into the scenario ("/tables/orders/rows").
+Expected<Draft> changed(Draft draft, std::string_view key, std::string_view value);
+
+// States that `share` of a table's rows have `value` in a column.
+Expected<Draft> with_hot_key(Draft draft, const std::string& table, const std::string& column, std::string_view value,
+                             std::string_view share);
+
+// Writes the scenario with its conf changes, and returns the draft of that file. Table paths are kept working.
+Expected<Draft> save_draft(Draft draft, const std::filesystem::path& path);
+
+// The `joinscope` command that gives the same answer, for a POSIX shell. Unsaved text goes in a here-document.
+std::string command_line(const Draft& draft, std::optional<std::int64_t> query);
+
+// The slow part of an answer, which outlasts changes to the conf and scale.
+struct Loaded {
+  std::filesystem::path path;
+  std::optional<std::string> text;
+  Conf conf;
+  InputPtr input;                             // of a log, null until the first what-if
+  std::shared_ptr<const RunReport> measured;  // of a log
+};
+
+struct Evaluation {
+  Loaded loaded;
+  Conf conf;  // with the draft's changes
+  std::shared_ptr<const RunReport> report;
+};
+
+enum class Detail : bool { figures, timeline };
+
+// A log with no changes gives what it measured. `loaded` is reused if it is of the same text or log.
+Expected<Evaluation> evaluate(const Draft& draft, Loaded loaded, Detail detail, const Job& job = {});
+
+WhatIf what_if_of(const Draft& draft);
+
+// The scenario with the draft's conf, before its files are profiled.
+Expected<Scenario> scenario_of(const Draft& draft, const Job& job = {});
+
+// The byte of the query at which a fault in the scenario's text stands, if it is in the query.
+std::optional<std::size_t> sql_offset(std::string_view text, const SourceLocation& where);
+
+}  // namespace joinscope::app

@@ -1,0 +1,124 @@
+#include "app/workbench/knobs.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+
+#include "formats/edit/json_edit.h"
+#include "model/conf/cluster.h"
+#include "model/conf/keys.h"
+#include "model/conf/syntax.h"
+#include "model/core/bytes.h"
+#include "model/core/text.h"
+#include "model/report/wording.h"
+
+namespace joinscope::app {
+namespace {
+
+KnobStop count_stop(double count) { return {fmt::format("{:.0f}", count), count_text(count)}; }
+KnobStop scale_stop(double scale) { return {fmt::format("{}", scale), fmt::format("x {}", scale)}; }
+KnobStop share_stop(double percent) { return {fmt::format("{:g}%", percent), fmt::format("{:.3g}%", percent)}; }
+
+KnobStop size_stop(double mebibytes) {
+  if (mebibytes < 0) return {"-1", "off"};
+  const bool whole = mebibytes == std::floor(mebibytes);
+  return {whole ? fmt::format("{:.0f}m", mebibytes) : fmt::format("{:.0f}b", mebibytes * mib), bytes_text(mebibytes * mib)};
+}
+
+Knob slider(std::string label, std::string_view key, std::vector<double> numbers, double own, double present,
+            KnobStop (*stop)(double)) {
+  numbers.insert(numbers.end(), {own, present});
+  std::ranges::sort(numbers);
+  numbers.erase(std::ranges::unique(numbers).begin(), numbers.end());
+  Knob knob{std::move(label), std::string(key), {}, static_cast<std::size_t>(std::ranges::find(numbers, present) - numbers.begin())};
+  for (const double number : numbers) knob.stops.push_back(stop(number));
+  return knob;
+}
+
+double in_mebibytes(std::int64_t bytes) { return bytes < 0 ? -1 : static_cast<double>(bytes) / mib; }
+
+std::optional<Knob> skew_knob(const Draft& draft) {
+  const formats::ScenarioForm form = formats::scenario_form(draft.text.value_or(""));
+  const auto hot = std::ranges::find(form.fields, true, &formats::ScenarioField::hot_share);
+  if (hot == form.fields.end()) return std::nullopt;
+  const std::string_view share = trimmed(hot->value);
+  const bool in_percent = share.ends_with('%');
+  const double percent = parse_conf_number(share.substr(0, share.size() - in_percent)).value_or(0) * (in_percent ? 1 : 100);
+  return slider("Skew: " + hot->name, hot->pointer, {0.1, 0.5, 1, 2, 5, 10, 15, 20, 30, 40, 50, 60, 70, 80}, percent, percent, share_stop);
+}
+
+KnobPoint point_of(const RunReport& report, std::int64_t id) {
+  const auto query = std::ranges::find(report.queries, id, &QueryReport::id);
+  if (query == report.queries.end()) return {report.seconds, Outcome::ok, "", verdict(report).text};
+  return {query->seconds.value_or(0), query->outcome, strategies_text(*query), verdict(*query, report.producer).text};
+}
+
+}  // namespace
+
+std::vector<Knob> knobs_of(const Draft& draft, const Evaluation& evaluation) {
+  const Conf& own = evaluation.loaded.conf;
+  const Conf& conf = evaluation.conf;
+  std::vector<Knob> knobs;
+  const auto add_size = [&](const char* label, const ConfKey<std::int64_t>& key, std::vector<double> sizes) {
+    knobs.push_back(slider(label, key.name, std::move(sizes), in_mebibytes(own[key]), in_mebibytes(conf[key]), size_stop));
+  };
+  const auto add_count = [&](const char* label, const ConfKey<std::int64_t>& key, std::vector<double> counts, double usual) {
+    const double present = draft.conf.contains(std::string(key.name)) ? static_cast<double>(conf[key]) : usual;
+    knobs.push_back(slider(label, key.name, std::move(counts), usual, present, count_stop));
+  };
+  const Cluster cluster = cluster_of(own);
+  const RunReport* measured = evaluation.loaded.measured.get();
+  const std::vector<double> heaps{1024, 2048, 3072, 4096, 6144, 8192, 12288, 16384, 24576, 32768, 49152, 65536};
+
+  add_size("Broadcast threshold", keys::broadcast_threshold, {-1, 1, 2, 5, 10, 20, 50, 100, 200, 500, 1024, 2048, 4096, 8192});
+  add_count("Shuffle partitions", keys::shuffle_partitions, {8, 16, 32, 64, 100, 200, 400, 800, 1200, 2000, 4000, 8000}, own[keys::shuffle_partitions]);
+  if (!cluster.local) {
+    add_count("Executors", keys::executor_instances, {1, 2, 3, 5, 10, 15, 20, 30, 50, 75, 100, 200, 500},
+              measured != nullptr ? measured->executors.value_or(cluster.executors) : cluster.executors);
+    add_count("Cores per executor", keys::executor_cores, {1, 2, 3, 4, 5, 6, 8, 12, 16, 32}, cluster.cores);
+    add_size("Executor memory", keys::executor_memory, heaps);
+  }
+  add_size("Driver memory", keys::driver_memory, heaps);
+  if (auto skew = skew_knob(draft)) knobs.push_back(std::move(*skew));
+  knobs.push_back(slider("Data size", "scale", {0.01, 0.03, 0.1, 0.25, 0.5, 2, 3, 5, 10, 30}, 1, draft.scale, scale_stop));
+  for (const auto& [label, key] : {std::pair{"Adaptive execution (AQE)", &keys::adaptive_enabled},
+                                   {"Split skewed partitions", &keys::skew_join},
+                                   {"Merge small partitions", &keys::coalesce_enabled},
+                                   {"Prefer sort-merge join", &keys::prefer_sort_merge}}) {
+    knobs.push_back({label, std::string(key->name), {{"false", "off"}, {"true", "on"}}, conf[*key] ? 1UZ : 0UZ, true});
+  }
+  return knobs;
+}
+
+Expected<std::vector<KnobPoint>> sweep_knobs(const Draft& draft, Loaded loaded, const Knob& across,
+                                             const std::optional<Knob>& down, std::int64_t query, const Job& job) {
+  return caught([&] {
+    std::vector<KnobPoint> points;
+    const std::size_t columns = across.stops.size();
+    const std::size_t count = columns * (down ? down->stops.size() : 1);
+    for (std::size_t at = 0; at < count; ++at) {
+      job.report("Sweeping", static_cast<double>(at) / static_cast<double>(count));
+      Draft varied = or_raise(changed(draft, across.key, across.stops[at % columns].value));
+      if (down) varied = or_raise(changed(std::move(varied), down->key, down->stops[at / columns].value));
+      const Expected<Evaluation> answer = evaluate(varied, loaded, Detail::figures, {job.stop});
+      job.raise_if_stopped();
+      if (answer) loaded = answer->loaded;
+      points.push_back(answer ? point_of(*answer->report, query) : KnobPoint{.summary = answer.error().message});
+    }
+    return points;
+  });
+}
+
+std::string strategies_text(const QueryReport& query) {
+  std::map<std::string, int> counts;
+  for (const JoinReport& join : query.joins) ++counts[fmt::format("{}{}", to_string(join.strategy), join.skew_split ? " (skew split)" : "")];
+  std::vector<std::string> parts;
+  parts.reserve(counts.size());
+  for (const auto& [name, count] : counts) parts.push_back(count == 1 ? name : fmt::format("{} {}", count, name));
+  return fmt::format("{}", fmt::join(parts, ", "));
+}
+
+}  // namespace joinscope::app

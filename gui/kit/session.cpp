@@ -1,0 +1,134 @@
+#include "gui/kit/session.h"
+
+#include <algorithm>
+
+#include "model/report/wording.h"
+
+namespace joinscope::gui {
+
+Session::Session() {
+  background_.on_failure = [this](const Diagnostic& fault) { report_fault(fault); };
+}
+
+void Session::open(const std::vector<std::filesystem::path>& paths, const std::function<void()>& on_opened) {
+  load([paths, current = draft_] { return or_raise(app::open_draft(paths, current)); }, on_opened);
+}
+
+void Session::open(const app::Draft& draft, const std::function<void()>& on_opened) {
+  load([draft] { return draft; }, on_opened);
+}
+
+void Session::load(std::function<app::Draft()> read, const std::function<void()>& on_opened) {
+  background_.start([this, read = std::move(read), on_opened](const Job& job) -> std::function<void()> {
+    const app::Draft draft = read();
+    return [this, on_opened, draft, evaluation = or_raise(app::evaluate(draft, {}, app::Detail::timeline, job))] {
+      // Undo goes back over an opening too, so that no work is lost to it.
+      if (report()) past_.push_back(draft_);
+      future_.clear();
+      if (draft.path != draft_.path) saved_text_ = draft.path.empty() ? std::nullopt : draft.text;
+      draft_ = answered_ = draft;
+      evaluation_ = evaluation;
+      const QueryReport* leading = leading_query(*report());
+      query_ = leading == nullptr ? 0 : leading->id;
+      selection_ = {};
+      fault_.reset();
+      end_gesture();
+      ++opened_;
+      notify();
+      if (on_opened) on_opened();
+    };
+  });
+}
+
+void Session::edit(const Expected<app::Draft>& draft, const std::string& gesture) {
+  if (!draft) return report_fault(draft.error());
+  if (*draft == draft_) return;
+  if (gesture.empty() || gesture != gesture_) past_.push_back(draft_);
+  gesture_ = gesture;
+  future_.clear();
+  draft_ = *draft;
+  recompute();
+}
+
+void Session::travel(std::vector<app::Draft>& from, std::vector<app::Draft>& to) {
+  if (from.empty()) return;
+  to.push_back(std::exchange(draft_, from.back()));
+  from.pop_back();
+  end_gesture();
+  recompute();
+}
+
+void Session::recompute() {
+  background_.start([this, draft = draft_, loaded = evaluation_.loaded](const Job& job) -> std::function<void()> {
+    return [this, draft, evaluation = or_raise(app::evaluate(draft, loaded, app::Detail::timeline, job))] {
+      if (draft.path != answered_.path) ++opened_;
+      answered_ = draft;
+      evaluation_ = evaluation;
+      selection_ = {};
+      fault_.reset();
+      notify();
+    };
+  });
+}
+
+bool Session::save(const std::filesystem::path& path) {
+  const Expected<app::Draft> saved = app::save_draft(draft_, path);
+  if (saved) saved_text_ = saved->text;
+  edit(saved);
+  notify();
+  return saved.has_value();
+}
+
+void Session::pin_baseline(bool pinned) {
+  pinned_ = pinned ? report() : nullptr;
+  notify();
+}
+
+void Session::select(const Selection& selection) {
+  selection_ = selection;
+  notify();
+}
+
+void Session::show_query(std::int64_t id) {
+  query_ = id;
+  select({});
+}
+
+void Session::report_fault(const Diagnostic& fault) {
+  fault_ = fault;
+  notify();
+}
+
+void Session::dismiss_fault() {
+  fault_.reset();
+  notify();
+}
+
+ReportPtr Session::baseline() const {
+  const ReportPtr& run = pinned_ ? pinned_ : evaluation_.loaded.measured;
+  return run == report() ? nullptr : run;
+}
+
+const QueryReport* Session::query_of(const RunReport* run) const {
+  if (run == nullptr) return nullptr;
+  const auto found = std::ranges::find(run->queries, query_, &QueryReport::id);
+  return found == run->queries.end() ? leading_query(*run) : &*found;
+}
+
+void Session::watch(QObject* owner, std::function<void()> listener) { listeners_.emplace_back(owner, std::move(listener)); }
+
+void Session::notify() {
+  std::erase_if(listeners_, [](const auto& entry) { return entry.first.isNull(); });
+  // A copy, since a listener may add others.
+  for (const auto& [owner, listener] : std::vector(listeners_)) {
+    if (owner) listener();
+  }
+}
+
+View::View(Session& shown) : session(shown) {
+  session.watch(this, [this] {
+    if (isVisible()) refresh();
+  });
+}
+
+}  // namespace joinscope::gui

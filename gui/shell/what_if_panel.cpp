@@ -1,0 +1,124 @@
+#include "gui/kit/canvas.h"
+#include "gui/shell/controls.h"
+#include "model/conf/keys.h"
+#include "model/core/text.h"
+
+namespace joinscope::gui {
+namespace {
+
+class WhatIfPanel : public QWidget {
+ public:
+  explicit WhatIfPanel(Session& session) : session_(session) {
+    QStringList names;
+    for (const ConfKeyInfo* key : all_conf_keys()) names << qt(key->name) + "=";
+    auto* completer = new QCompleter(names, this);
+    completer->setFilterMode(Qt::MatchContains);
+    completer->setCaseSensitivity(Qt::CaseInsensitive);
+    setting_->setCompleter(completer);
+    setting_->setObjectName("setting");
+    setting_->setPlaceholderText("Any other key=value");
+    connect(setting_, &QLineEdit::returnPressed, this, [this] { apply_setting(); });
+    pin_->setCheckable(true);
+    others_->setWordWrap(true);
+    others_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+
+    QBoxLayout* layout = box(QBoxLayout::TopToBottom, {plain_label("What if", "heading"), setting_, others_, nullptr}, 12);
+    layout->insertLayout(1, knobs_);
+    layout->addLayout(box(QBoxLayout::LeftToRight, {pin_, reset_}));
+    setLayout(layout);
+    session.watch(this, [this] { refresh(); });
+  }
+
+ private:
+  void apply_setting() {
+    const QString key = setting_->text().section('=', 0, 0).trimmed();
+    const QString value = setting_->text().section('=', 1).trimmed();
+    if (value.isEmpty()) return;
+    const Expected<app::Draft> draft = app::changed(session_.draft(), key.toStdString(), value.toStdString());
+    if (draft) setting_->clear();
+    session_.edit(draft);
+  }
+
+  void reset() { session_.edit(app::Draft{session_.draft().path, session_.draft().text}); }
+
+  void refresh() {
+    if (!session_.report()) return;
+    pin_->setChecked(session_.pinned());
+    reset_->setEnabled(session_.draft().has_what_if());
+    if (session_.stale()) return;
+    const std::vector<app::Knob> knobs = app::knobs_of(session_.draft(), session_.evaluation());
+    if (!std::ranges::equal(knobs, controls_, {}, &app::Knob::key, [](const KnobControl* one) { return one->knob().key; })) {
+      qDeleteAll(std::exchange(controls_, {}));
+      for (const app::Knob& knob : knobs) knobs_->addWidget(controls_.emplace_back(new KnobControl(session_, knob)));
+    }
+    for (std::size_t at = 0; at < knobs.size(); ++at) controls_[at]->show_knob(knobs[at]);
+    QStringList others;
+    for (const auto& [key, value] : session_.draft().conf) {
+      if (!std::ranges::contains(knobs, key, &app::Knob::key)) others << qt(key + " = " + value).remove("spark.");
+    }
+    others_->setText(others.join('\n').replace(".", ".\u200B"));
+  }
+
+  Session& session_;
+  QBoxLayout* knobs_ = box(QBoxLayout::TopToBottom, {});
+  std::vector<KnobControl*> controls_;
+  QLineEdit* setting_ = new QLineEdit;
+  QLabel* others_ = plain_label("", "faint");
+  QPushButton* pin_ = button("Pin as baseline", [this] { session_.pin_baseline(!session_.pinned()); });
+  QPushButton* reset_ = button("Reset", [this] { reset(); });
+};
+
+}  // namespace
+
+KnobControl::KnobControl(Session& session, const app::Knob& knob) : knob_(knob) {
+  setToolTip(tip_text(qt(knob.key)));
+  if (knob.is_switch) {
+    switch_ = new QCheckBox(qt(knob.label));
+    switch_->setObjectName(qt(knob.key));
+    setLayout(box(QBoxLayout::TopToBottom, {switch_}));
+    connect(switch_, &QCheckBox::clicked, this, [this, &session](bool on) {
+      session.edit(app::changed(session.draft(), knob_.key, knob_.stops[on ? 1 : 0].value));
+    });
+  } else {
+    slider_ = new QSlider(Qt::Horizontal);
+    slider_->setObjectName(qt(knob.key));
+    slider_->setAccessibleName(qt(knob.label));
+    slider_->setPageStep(1);
+    value_ = plain_label("", "heading");
+    QLabel* label = plain_label(qt(knob.label));
+    label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    QBoxLayout* names = box(QBoxLayout::LeftToRight, {label, value_});
+    names->setStretch(0, 1);
+    QBoxLayout* layout = box(QBoxLayout::TopToBottom, {slider_});
+    layout->setSpacing(1);
+    layout->insertLayout(0, names);
+    setLayout(layout);
+    connect(slider_, &QSlider::sliderReleased, this, [&session] { session.end_gesture(); });
+    connect(slider_, &QSlider::valueChanged, this, [this, &session](int at) {
+      knob_.at = at;
+      show_value();
+      session.change(knob_.key, knob_.stops[at].value);
+    });
+  }
+  show_knob(knob);
+}
+
+void KnobControl::show_knob(const app::Knob& knob) {
+  if (slider_ != nullptr && slider_->isSliderDown()) return;
+  knob_ = knob;
+  if (switch_ != nullptr) return switch_->setChecked(knob.at == 1);
+  const QSignalBlocker quiet(slider_);
+  slider_->setRange(0, static_cast<int>(knob.stops.size()) - 1);
+  slider_->setValue(static_cast<int>(knob.at));
+  show_value();
+}
+
+void KnobControl::show_value() { value_->setText(qt(knob_.stops[knob_.at].text)); }
+
+QWidget* make_what_if_panel(Session& session) {
+  QScrollArea* area = scrolling(new WhatIfPanel(session));
+  area->setFixedWidth(16 * area->fontMetrics().height() + 10);
+  return area;
+}
+
+}  // namespace joinscope::gui

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "gui/kit/session.h"
+
+namespace joinscope::gui {
+
+class LessonPlayer;
+
+// The gallery, the workbench and the lesson player, one at a time. Actions have their text for an object name.
+class Window : public QMainWindow {
+ public:
+  explicit Window(const std::filesystem::path& scenarios);
+  ~Window() override;
+
+  void open(const std::vector<std::filesystem::path>& paths);
+  void open_lesson(const std::filesystem::path& path);
+  Session& session() { return session_; }
+
+ protected:
+  void dragEnterEvent(QDragEnterEvent* event) override;
+  void dropEvent(QDropEvent* event) override;
+  void closeEvent(QCloseEvent* event) override;
+
+ private:
+  QWidget* make_workbench();
+  QAction* add_action(QMenu* menu, const QString& text, const QKeySequence& keys, const std::function<void()>& act);
+  void add_file_menu();
+  void add_edit_menu();
+  void add_view_menu();
+  void add_tool_bar();
+
+  void show_workbench();
+  void refresh();
+  void list_queries();
+  bool save(bool ask);
+  void export_view();
+  void export_report();
+  void set_presenting(bool presenting);
+
+  Session session_;
+  QStackedWidget* pages_ = new QStackedWidget;
+  QWidget* workbench_ = nullptr;
+  LessonPlayer* player_ = nullptr;
+  QTabWidget* tabs_ = new QTabWidget;
+  QComboBox* queries_ = new QComboBox;
+  QLabel* fault_ = plain_label("", "error");
+  QToolBar* tools_ = nullptr;
+  ReportPtr listed_;
+  QFont usual_font_ = QApplication::font();
+};
+
+}  // namespace joinscope::gui

@@ -1,0 +1,238 @@
+#include <cmath>
+#include <map>
+
+#include "gui/kit/canvas.h"
+#include "gui/kit/page_view.h"
+#include "gui/views/views.h"
+#include "model/core/text.h"
+#include "model/report/answer.h"
+#include "model/report/answer_tables.h"
+#include "model/report/outline.h"
+#include "model/report/wording.h"
+
+namespace joinscope::gui {
+namespace {
+
+struct DrawnPlan {
+  QString title;
+  std::vector<OutlineNode> nodes;
+  double left = 0;  // in columns
+  double columns = 0;
+};
+
+class PlanCanvas : public Canvas {
+ public:
+  explicit PlanCanvas(Session& session) : session_(session) { setAccessibleName("Plan graph"); }
+
+  void lay_out(Folding folding, bool with_initial) {
+    plans_.clear();
+    depth_ = 0;
+    const QueryReport* query = session_.query();
+    if (query == nullptr) return update();
+    if (query->initial_plan && (with_initial || !query->final_plan)) add("Initial plan", outline(*query->initial_plan, folding));
+    if (query->final_plan) add(plans_.empty() ? "" : "Final plan, after AQE", outline(*query->final_plan, folding));
+    const auto subject = std::tuple(session_.opened(), query->id, folding, with_initial);
+    if (std::exchange(subject_, subject) != subject) fit();
+    update();
+  }
+
+  void fit() {
+    placed_.reset();
+    update();
+  }
+
+  void zoom(double factor, QPointF about) {
+    const QTransform now = view();
+    factor = std::clamp(now.m11() * factor, 0.03, 4.0) / now.m11();
+    placed_ = now * QTransform::fromTranslate(-about.x(), -about.y()) * QTransform::fromScale(factor, factor) *
+              QTransform::fromTranslate(about.x(), about.y());
+    update();
+  }
+
+  const PlanView* selected() const {
+    if (plans_.empty() || !chosen_ || chosen_->first >= plans_.size() || !session_.selection().node) return nullptr;
+    const auto& nodes = plans_[chosen_->first].nodes;
+    return chosen_->second < nodes.size() ? &nodes[chosen_->second].view : nullptr;
+  }
+
+ private:
+  void add(QString title, std::vector<OutlineNode> nodes) {
+    DrawnPlan plan{std::move(title), std::move(nodes), plans_.empty() ? 0 : plans_.back().columns + 0.15};
+    for (const OutlineNode& node : plan.nodes) {
+      plan.columns = std::max(plan.columns, node.column + 1);
+      depth_ = std::max(depth_, node.depth + 1);
+    }
+    plans_.push_back(std::move(plan));
+  }
+
+  QSizeF node_size() const { return {14.5 * line_height(), 3.7 * line_height()}; }
+  QSizeF pitch() const { return node_size() + QSizeF(1, 1.2) * line_height(); }
+  double title_height() const { return plans_.front().title.isEmpty() ? 0 : 1.8 * line_height(); }
+
+  QRectF area_of(const DrawnPlan& plan, const OutlineNode& node) const {
+    return {QPointF((plan.left + node.column) * pitch().width(), title_height() + node.depth * pitch().height()), node_size()};
+  }
+
+  // Until the user moves it, the whole plan is in view; one too large to read that way starts from its top.
+  QTransform view() const {
+    if (placed_ || plans_.empty()) return placed_.value_or(QTransform());
+    const double wide = (plans_.back().left + plans_.back().columns) * pitch().width() - line_height();
+    const double tall = title_height() + depth_ * pitch().height() - line_height();
+    const double scale = std::clamp(std::min((width() - 24) / wide, (height() - 24) / tall), 0.03, 1.7);
+    return {scale, 0, 0, scale, (width() - wide * scale) / 2, (height() - tall * scale) / 2};
+  }
+
+  void paint(QPainter& painter) override {
+    const QueryReport* query = session_.query();
+    if (plans_.empty() || query == nullptr) return paint_notice(painter, "This input has no SQL plan. The timeline shows its stages.");
+    heat_.clear();
+    double longest = 1e-9;
+    for (const StageReport& stage : query->stages) {
+      longest = std::max(longest, heat_[stage.id] = stage.end.value_or(0) - stage.start.value_or(0));
+    }
+    for (auto& [stage, seconds] : heat_) seconds /= longest;
+    painter.setTransform(view(), true);
+    const QRectF seen = view().inverted().mapRect(QRectF(rect()));
+    for (std::size_t p = 0; p < plans_.size(); ++p) {
+      const DrawnPlan& plan = plans_[p];
+      draw_text(painter, {plan.left * pitch().width(), 0, plan.columns * pitch().width() - line_height(), line_height()},
+                plan.title, theme().faint, Qt::AlignHCenter, true);
+      paint_edges(painter, plan);
+      for (std::size_t n = 0; n < plan.nodes.size(); ++n) {
+        const QRectF area = area_of(plan, plan.nodes[n]);
+        if (!area.intersects(seen)) continue;
+        const PlanView& node = plan.nodes[n].view;
+        paint_node(painter, area, node, p + 1 == plans_.size() ? adaptive_note(node, *query) : "");
+        add_spot(painter, area, qt(node.name + " " + node.detail), [this, p, n, choice = Selection{node.stage, node.node}] {
+          chosen_ = {p, n};
+          session_.select(choice);
+        });
+      }
+    }
+  }
+
+  void paint_edges(QPainter& painter, const DrawnPlan& plan) const {
+    const auto flow = [](const PlanView& view) { return view.bytes.value_or(0); };
+    double most = 1;
+    for (const OutlineNode& node : plan.nodes) most = std::max(most, flow(node.view));
+    for (const OutlineNode& node : plan.nodes) {
+      if (!node.parent) continue;
+      const QRectF from = area_of(plan, node);
+      const QRectF to = area_of(plan, plan.nodes[*node.parent]);
+      const double end = std::clamp(from.center().x(), to.center().x() - to.width() / 4, to.center().x() + to.width() / 4);
+      QPainterPath path({from.center().x(), from.top()});
+      path.cubicTo(from.center().x(), to.bottom(), end, from.top(), end, to.bottom());
+      painter.strokePath(path, QPen(blend(theme().page, theme().faint, 0.55), 1.5 + 13 * std::sqrt(flow(node.view) / most),
+                                    Qt::SolidLine, Qt::FlatCap));
+    }
+  }
+
+  void paint_node(QPainter& painter, const QRectF& area, const PlanView& node, const std::string& note) {
+    const double heat = node.stage && heat_.contains(*node.stage) ? heat_[*node.stage] : 0;
+    const bool in_stage = node.stage && node.stage == session_.selection().stage;
+    const QPen edge = &node == selected() ? QPen(theme().accent, 3.5) : in_stage ? QPen(theme().accent, 1.8)
+                      : is_join(node) ? QPen(theme().faint, 1.5) : QPen(theme().line, 1);
+    draw_box(painter, area, blend(theme().panel, theme().spill, 0.36 * heat), edge);
+    const double line = line_height();
+    const double scale = view().m11();
+    if (scale * line < 7) return paint_name_alone(painter, area, node);
+    QRectF row(area.left() + 8, area.top() + 0.35 * line, area.width() - 16, line);
+    draw_text(painter, row, qt(node.name), is_exchange(node) ? theme().accent : theme().ink, Qt::AlignLeft, true);
+    if (node.stage && node.name.size() < 18) draw_text(painter, row, qt("stage " + stage_name(*node.stage)), theme().faint, Qt::AlignRight);
+    row.translate(0, line);
+    draw_text(painter, row, qt(note.empty() ? node.detail : "AQE: " + note).simplified(), note.empty() ? theme().faint : theme().good);
+    row.translate(0, line);
+    const Cell belief = belief_cell(node.believed_bytes, node.bytes);
+    const QString believed = belief.text.empty() ? "" : qt("est. " + belief.text);
+    draw_text(painter, row, believed, theme().of(belief.tone), Qt::AlignRight);
+    row.setRight(row.right() - fontMetrics().horizontalAdvance(believed) - 4);
+    const std::string rows = !node.rows ? "" : node.bytes ? count_text(*node.rows) + " · " : plural(*node.rows, "row");
+    draw_text(painter, row, qt(rows + figure_text(node.bytes, bytes_text)), theme().ink);
+  }
+
+  // From afar, only the name can be read.
+  void paint_name_alone(QPainter& painter, const QRectF& area, const PlanView& node) const {
+    painter.setFont(styled(font(), 2.1));
+    draw_text(painter, area.adjusted(4, 0, -4, 0), qt(node.name).replace("Broadcast", "Bc"), is_exchange(node) ? theme().accent : theme().ink, Qt::AlignHCenter);
+    painter.setFont(font());
+  }
+
+  void dragged(QPointF from, QPointF to) override {
+    placed_ = view() * QTransform::fromTranslate(to.x() - from.x(), to.y() - from.y());
+    update();
+  }
+  void wheelEvent(QWheelEvent* event) override { zoom(std::pow(1.0015, event->angleDelta().y()), event->position()); }
+  void mouseDoubleClickEvent(QMouseEvent* event) override { zoom(std::max(1 / view().m11(), 1.0), event->position()); }
+
+  void keyPressEvent(QKeyEvent* event) override {
+    switch (event->key()) {
+      case Qt::Key_Plus:
+      case Qt::Key_Equal: return zoom(1.25, rect().center());
+      case Qt::Key_Minus: return zoom(0.8, rect().center());
+      case Qt::Key_0: return fit();
+      case Qt::Key_Left: return dragged({}, {60, 0});
+      case Qt::Key_Right: return dragged({}, {-60, 0});
+      case Qt::Key_Up: return dragged({}, {0, 60});
+      case Qt::Key_Down: return dragged({}, {0, -60});
+      default: Canvas::keyPressEvent(event);
+    }
+  }
+
+  Session& session_;
+  std::vector<DrawnPlan> plans_;
+  int depth_ = 0;
+  std::map<int, double> heat_;  // each stage's time, as a share of the longest
+  std::optional<QTransform> placed_;
+  std::optional<std::pair<std::size_t, std::size_t>> chosen_;
+  std::tuple<int, std::int64_t, Folding, bool> subject_;
+};
+
+class PlanPane : public View {
+ public:
+  explicit PlanPane(Session& shown) : View(shown) {
+    auto* splitter = new QSplitter(Qt::Vertical);
+    splitter->addWidget(canvas_);
+    splitter->addWidget(reasons_);
+    splitter->setSizes({800, 200});
+    QLabel* legend = plain_label("Thicker: more bytes. Warmer: a longer stage. est.: what Spark believes.", "faint");
+    legend->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    legend->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    QBoxLayout* tools = box(QBoxLayout::LeftToRight, {button("Fit", [this] { canvas_->fit(); }), initial_, every_, legend}, 6);
+    tools->setStretchFactor(legend, 1);
+    QBoxLayout* layout = box(QBoxLayout::TopToBottom, {splitter});
+    layout->setSpacing(0);
+    layout->insertLayout(0, tools);
+    setLayout(layout);
+    connect(every_, &QCheckBox::clicked, this, [this] { refresh(); });
+    connect(initial_, &QCheckBox::clicked, this, [this](bool wanted) {
+      wants_initial_ = wanted;
+      refresh();
+    });
+  }
+
+  QWidget& picture() override { return *canvas_; }
+
+ private:
+  void refresh() override {
+    const QueryReport* query = session.query();
+    // Unless the user has chosen, both plans show where AQE changed a join and they are few enough to read.
+    const bool replanned = query != nullptr && query->joins.size() <= 2 &&
+                           std::ranges::any_of(query->joins, [](const JoinReport& join) { return join.initial_strategy.has_value(); });
+    initial_->setChecked(wants_initial_.value_or(replanned));
+    canvas_->lay_out(every_->isChecked() ? Folding::every_operator : Folding::main_operators, initial_->isChecked());
+    reasons_->setVisible(canvas_->selected() != nullptr);
+    if (canvas_->selected() != nullptr) reasons_->show_page(operator_page(*canvas_->selected(), *query));
+  }
+
+  PlanCanvas* canvas_ = new PlanCanvas(session);
+  PageView* reasons_ = new PageView;
+  QCheckBox* initial_ = new QCheckBox("Initial plan beside it");
+  QCheckBox* every_ = new QCheckBox("Every operator");
+  std::optional<bool> wants_initial_;
+};
+
+}  // namespace
+
+View* make_plan_view(Session& session) { return new PlanPane(session); }
+
+}  // namespace joinscope::gui

@@ -1,0 +1,218 @@
+#include <qwt_color_map.h>
+#include <qwt_interval.h>
+
+#include <cmath>
+#include <limits>
+
+#include "app/workbench/knobs.h"
+#include "gui/kit/canvas.h"
+#include "gui/views/views.h"
+#include "model/core/text.h"
+
+namespace joinscope::gui {
+namespace {
+
+struct SweepPicture {
+  app::Knob across;
+  std::optional<app::Knob> down;
+  std::vector<app::KnobPoint> points;
+};
+
+bool succeeds(const app::KnobPoint& point) { return point.seconds && point.outcome == Outcome::ok; }
+
+class SweepCanvas : public Canvas {
+ public:
+  explicit SweepCanvas(Session& session) : session_(session) { setAccessibleName("Sweep"); }
+
+  SweepPicture sweep;
+  QString notice;
+
+ private:
+  QRectF cell(const QRectF& plot, std::size_t at) const {
+    const std::size_t columns = sweep.across.stops.size();
+    const std::size_t rows = sweep.points.size() / columns;
+    const std::size_t row = at / columns;
+    const QSizeF size(plot.width() / columns, plot.height() / rows);
+    return {QPointF(plot.left() + size.width() * (at % columns), plot.bottom() - size.height() * (row + 1)), size};
+  }
+
+  Range seconds_range() const {
+    Range range{std::numeric_limits<double>::max(), 1e-3};
+    for (const app::KnobPoint& point : sweep.points | std::views::filter(succeeds)) {
+      range = {std::min(range.low, std::max(*point.seconds, 1e-3)), std::max(range.high, *point.seconds)};
+    }
+    return range;
+  }
+
+  void paint(QPainter& painter) override {
+    if (sweep.points.empty()) return paint_notice(painter, notice);
+    const double line = line_height();
+    const QRectF plot = QRectF(rect()).adjusted(5.5 * line, 2.6 * line, -20, -3.4 * line);
+    const std::size_t columns = sweep.across.stops.size();
+    for (std::size_t at = 0; at < columns; ++at) {
+      const QRectF area = cell(plot, at);
+      const bool present = at == sweep.across.at;
+      draw_text(painter, {area.left() - 4, plot.bottom() + 4, area.width() + 8, line}, qt(sweep.across.stops[at].text),
+                present ? theme().accent : theme().faint, Qt::AlignHCenter);
+    }
+    draw_text(painter, {plot.left(), plot.bottom() + 1.7 * line, plot.width(), line}, qt(sweep.across.label), theme().ink, Qt::AlignHCenter, true);
+    sweep.down ? paint_heat_map(painter, plot) : paint_curve(painter, plot);
+    for (std::size_t at = 0; at < sweep.points.size(); ++at) {
+      add_spot(painter, cell(plot, at), qt(sweep.points[at].summary + "\n" + sweep.points[at].joins), [this, at] { apply(at); });
+    }
+  }
+
+  void apply(std::size_t at) {
+    const std::size_t columns = sweep.across.stops.size();
+    Expected<app::Draft> draft = app::changed(session_.draft(), sweep.across.key, sweep.across.stops[at % columns].value);
+    if (draft && sweep.down) draft = app::changed(*draft, sweep.down->key, sweep.down->stops[at / columns].value);
+    session_.edit(draft);
+  }
+
+  void paint_failure(QPainter& painter, const QRectF& area, const app::KnobPoint& point) const {
+    painter.fillRect(area, blend(theme().page, point.seconds ? theme().alarm : theme().faint, 0.18));
+    draw_text(painter, area, point.seconds ? "fails" : "n/a", point.seconds ? theme().bad : theme().faint, Qt::AlignHCenter, true);
+  }
+
+  bool flips_before(std::size_t at) const {
+    return at % sweep.across.stops.size() > 0 && succeeds(sweep.points[at]) && succeeds(sweep.points[at - 1]) &&
+           sweep.points[at].joins != sweep.points[at - 1].joins;
+  }
+
+  // Names the plan over each run of points that share one.
+  void paint_plans(QPainter& painter, const QRectF& plot) const {
+    for (std::size_t first = 0, end = 1; first < sweep.points.size(); first = end++) {
+      const app::KnobPoint& point = sweep.points[first];
+      while (end < sweep.points.size() && sweep.points[end].joins == point.joins && sweep.points[end].outcome == point.outcome) ++end;
+      const QRectF area(QPointF(cell(plot, first).left(), plot.top() - 1.9 * line_height()), QPointF(cell(plot, end - 1).right(), plot.top() - 6));
+      draw_box(painter, area.adjusted(1, 0, -1, 0), theme().panel, theme().line, 4);
+      draw_text(painter, area.adjusted(4, 0, -4, 0), qt(succeeds(point) ? point.joins : point.summary), succeeds(point) ? theme().ink : theme().bad, Qt::AlignHCenter);
+      if (flips_before(first)) draw_line(painter, {area.left(), plot.top()}, {area.left(), plot.bottom()}, QPen(theme().ink, 1, Qt::DashLine));
+    }
+  }
+
+  void paint_curve(QPainter& painter, const QRectF& plot) const {
+    const double top = 1.12 * seconds_range().high;
+    const auto y_of = [&](double seconds) { return plot.bottom() - plot.height() * seconds / top; };
+    const double line = line_height();
+    for (const double tick : axis_ticks(0, top, 6, time_unit(top))) {
+      draw_line(painter, {plot.left(), y_of(tick)}, {plot.right(), y_of(tick)}, blend(theme().page, theme().line, 0.6));
+      draw_text(painter, {0, y_of(tick) - line / 2, plot.left() - 8, line}, tick == 0 ? "0" : qt(seconds_text(tick)), theme().faint, Qt::AlignRight);
+    }
+    paint_plans(painter, plot);
+    std::optional<QPointF> before;
+    for (std::size_t at = 0; at < sweep.points.size(); ++at) {
+      const app::KnobPoint& point = sweep.points[at];
+      const QRectF area = cell(plot, at);
+      if (!succeeds(point)) {
+        paint_failure(painter, area, point);
+        before.reset();
+        continue;
+      }
+      const QPointF dot(area.center().x(), y_of(*point.seconds));
+      if (before) draw_line(painter, *before, dot, QPen(theme().accent, 2));
+      before = dot;
+      const double radius = at == sweep.across.at ? 7 : 4;
+      draw_box(painter, QRectF(dot, dot).adjusted(-radius, -radius, radius, radius), theme().accent, Qt::NoPen, radius);
+      draw_text(painter, {area.left() - 4, dot.y() - 1.5 * line, area.width() + 8, line}, qt(seconds_text(*point.seconds)), theme().ink, Qt::AlignHCenter);
+    }
+  }
+
+  void paint_heat_map(QPainter& painter, const QRectF& plot) const {
+    // From light to dark, so that the order holds for any colour vision.
+    QwtLinearColorMap colours(QColor(0xFDF3C4), QColor(0x1B2F63));
+    colours.addColorStop(0.5, QColor(0x4FA9B8));
+    const QwtInterval range(std::log(seconds_range().low), std::log(std::max(seconds_range().high, 1.2 * seconds_range().low)));
+    const std::size_t columns = sweep.across.stops.size();
+    draw_text(painter, {8, 6, plot.width(), line_height()}, qt(sweep.down->label), theme().ink, Qt::AlignLeft, true);
+    draw_text(painter, {plot.left(), 6, plot.width(), line_height()}, "Lighter is faster. A heavy line: the plan flips.", theme().faint, Qt::AlignRight);
+    for (std::size_t at = 0; at < sweep.points.size(); ++at) {
+      const app::KnobPoint& point = sweep.points[at];
+      const QRectF area = cell(plot, at).adjusted(1, 1, -1, -1);
+      if (at % columns == 0) {
+        draw_text(painter, {0, area.top(), plot.left() - 8, area.height()}, qt(sweep.down->stops[at / columns].text), theme().faint, Qt::AlignRight);
+      }
+      if (succeeds(point)) {
+        const QColor fill = QColor::fromRgb(colours.rgb(range, std::log(std::max(*point.seconds, 1e-3))));
+        painter.fillRect(area, fill);
+        draw_text(painter, area, qt(seconds_text(*point.seconds)), fill.lightness() > 110 ? Qt::black : Qt::white, Qt::AlignHCenter);
+      } else {
+        paint_failure(painter, area, point);
+      }
+      const QPen flip(theme().alarm, 3);
+      if (flips_before(at)) draw_line(painter, area.topLeft(), area.bottomLeft(), flip);
+      if (at >= columns && succeeds(point) && succeeds(sweep.points[at - columns]) && point.joins != sweep.points[at - columns].joins) {
+        draw_line(painter, area.bottomLeft(), area.bottomRight(), flip);
+      }
+    }
+    draw_box(painter, cell(plot, sweep.down->at * columns + sweep.across.at), Qt::transparent, QPen(theme().ink, 2.5), 3);
+  }
+
+  Session& session_;
+};
+
+class SweepView : public View {
+ public:
+  explicit SweepView(Session& shown) : View(shown) {
+    across_->setObjectName("sweep across");
+    down_->setObjectName("sweep down");
+    QBoxLayout* layout = box(QBoxLayout::TopToBottom, {canvas_});
+    layout->setSpacing(0);
+    layout->insertLayout(0, box(QBoxLayout::LeftToRight, {plain_label("Vary"), across_, plain_label("and"), down_, nullptr,
+                                                          work_.make_progress_bar(), plain_label("A click applies a point.", "faint")}, 6));
+    setLayout(layout);
+    for (QComboBox* choice : {across_, down_}) connect(choice, &QComboBox::currentIndexChanged, this, [this] { refresh(); });
+    work_.on_failure = [this](const Diagnostic& fault) { show_notice(qt(fault.message)); };
+  }
+
+  QWidget& picture() override { return *canvas_; }
+
+ private:
+  static void offer(QComboBox& choice, const QStringList& labels) {
+    const QSignalBlocker quiet(choice);
+    const QString chosen = choice.currentText();
+    choice.clear();
+    choice.addItems(labels);
+    choice.setCurrentIndex(std::max(static_cast<int>(labels.indexOf(chosen)), 0));
+  }
+
+  void show_notice(const QString& notice) {
+    canvas_->notice = notice;
+    canvas_->sweep.points.clear();
+    canvas_->update();
+  }
+
+  void refresh() override {
+    if (!session.report() || session.stale()) return;
+    const std::vector<app::Knob> knobs = app::knobs_of(session.draft(), session.evaluation());
+    QStringList labels;
+    for (const app::Knob& knob : knobs) labels << qt(knob.label);
+    offer(*across_, labels);
+    offer(*down_, QStringList("nothing else") + labels);
+    const auto request = std::tuple(session.draft(), session.query() == nullptr ? 0 : session.query()->id, across_->currentIndex(), down_->currentIndex());
+    if (std::exchange(request_, request) == request) return;
+    SweepPicture sweep{knobs[across_->currentIndex()]};
+    if (down_->currentIndex() > 0 && down_->currentIndex() - 1 != across_->currentIndex()) sweep.down = knobs[down_->currentIndex() - 1];
+    if (std::exchange(opened_, session.opened()) != session.opened()) show_notice("Sweeping…");
+    work_.start([this, sweep, request, loaded = session.evaluation().loaded](const Job& job) mutable -> std::function<void()> {
+      sweep.points = or_raise(app::sweep_knobs(std::get<0>(request), loaded, sweep.across, sweep.down, std::get<1>(request), job));
+      return [this, sweep] {
+        canvas_->sweep = sweep;
+        canvas_->update();
+      };
+    });
+  }
+
+  SweepCanvas* canvas_ = new SweepCanvas(session);
+  QComboBox* across_ = new QComboBox;
+  QComboBox* down_ = new QComboBox;
+  std::tuple<app::Draft, std::int64_t, int, int> request_;
+  int opened_ = 0;
+  Background work_;
+};
+
+}  // namespace
+
+View* make_sweep_view(Session& session) { return new SweepView(session); }
+
+}  // namespace joinscope::gui
