@@ -52,7 +52,8 @@ std::string backquoted(std::string_view name) {
 std::string first_query(const std::vector<TablePtr>& tables) {
   std::string sql = "SELECT *\nFROM " + backquoted(tables.front()->name);
   for (const TablePtr& table : std::span(tables).subspan(1)) {
-    const auto shared = std::ranges::find_first_of(table->columns, tables.front()->columns, same_name, &Field::name, &Field::name);
+    const auto shared =
+        std::ranges::find_first_of(table->columns, tables.front()->columns, same_name, &Field::name, &Field::name);
     if (shared == table->columns.end()) continue;
     sql += fmt::format("\nJOIN {} USING ({})", backquoted(table->name), backquoted(shared->name));
   }
@@ -76,7 +77,8 @@ void move_table_paths(Draft& draft, const fs::path& folder) {
   for (const formats::ScenarioField& field : formats::scenario_form(*draft.text).fields) {
     if (field.name != "path" || fs::path(field.value).is_absolute()) continue;
     const fs::path target = fs::absolute(draft.path.parent_path() / field.value).lexically_normal();
-    put_json(draft, field.pointer, json_string(folder.empty() ? target.string() : fs::proximate(target, folder).string()));
+    put_json(draft, field.pointer,
+             json_string(folder.empty() ? target.string() : fs::proximate(target, folder).string()));
   }
 }
 
@@ -149,7 +151,8 @@ Expected<Draft> with_hot_key(Draft draft, const std::string& table, const std::s
     const formats::JsonNode root = formats::parse_json(source);
     const formats::JsonNode& node = root.at("tables", "{}").at(table, "{}").at("columns", "{}").at(column, R"("int")");
     const std::string pointer = "/tables" + pointer_step(table) + "/columns" + pointer_step(column);
-    if (node.is(formats::JsonNode::Kind::string)) put_json(draft, pointer, fmt::format(R"({{"type": {}}})", json_string(node.text)));
+    if (node.is(formats::JsonNode::Kind::string))
+      put_json(draft, pointer, fmt::format(R"({{"type": {}}})", json_string(node.text)));
     put_json(draft, pointer + "/hot" + pointer_step(value), json_string(share));
     return std::move(draft);
   });
@@ -158,7 +161,8 @@ Expected<Draft> with_hot_key(Draft draft, const std::string& table, const std::s
 Expected<Draft> save_draft(Draft draft, const fs::path& path) {
   return caught([&] {
     if (!draft.text) raise("a log cannot be saved", "copy the command instead, which holds every change");
-    for (const auto& [key, value] : std::exchange(draft.conf, {})) put_json(draft, "/conf" + pointer_step(key), json_string(value));
+    for (const auto& [key, value] : std::exchange(draft.conf, {}))
+      put_json(draft, "/conf" + pointer_step(key), json_string(value));
     const fs::path target = fs::absolute(path).lexically_normal();
     if (target.parent_path() != draft.path.parent_path()) move_table_paths(draft, target.parent_path());
     or_raise(write_file(target, *draft.text));

@@ -25,7 +25,8 @@ KnobStop share_stop(double percent) { return {fmt::format("{:g}%", percent), fmt
 KnobStop size_stop(double mebibytes) {
   if (mebibytes < 0) return {"-1", "off"};
   const bool whole = mebibytes == std::floor(mebibytes);
-  return {whole ? fmt::format("{:.0f}m", mebibytes) : fmt::format("{:.0f}b", mebibytes * mib), bytes_text(mebibytes * mib)};
+  return {whole ? fmt::format("{:.0f}m", mebibytes) : fmt::format("{:.0f}b", mebibytes * mib),
+          bytes_text(mebibytes * mib)};
 }
 
 Knob slider(std::string label, std::string_view key, std::vector<double> numbers, double own, double present,
@@ -33,7 +34,10 @@ Knob slider(std::string label, std::string_view key, std::vector<double> numbers
   numbers.insert(numbers.end(), {own, present});
   std::ranges::sort(numbers);
   numbers.erase(std::ranges::unique(numbers).begin(), numbers.end());
-  Knob knob{std::move(label), std::string(key), {}, static_cast<std::size_t>(std::ranges::find(numbers, present) - numbers.begin())};
+  Knob knob{std::move(label),
+            std::string(key),
+            {},
+            static_cast<std::size_t>(std::ranges::find(numbers, present) - numbers.begin())};
   for (const double number : numbers) knob.stops.push_back(stop(number));
   return knob;
 }
@@ -46,8 +50,10 @@ std::optional<Knob> skew_knob(const Draft& draft) {
   if (hot == form.fields.end()) return std::nullopt;
   const std::string_view share = trimmed(hot->value);
   const bool in_percent = share.ends_with('%');
-  const double percent = parse_conf_number(share.substr(0, share.size() - in_percent)).value_or(0) * (in_percent ? 1 : 100);
-  return slider("Skew: " + hot->name, hot->pointer, {0.1, 0.5, 1, 2, 5, 10, 15, 20, 30, 40, 50, 60, 70, 80}, percent, percent, share_stop);
+  const double percent =
+      parse_conf_number(share.substr(0, share.size() - in_percent)).value_or(0) * (in_percent ? 1 : 100);
+  return slider("Skew: " + hot->name, hot->pointer, {0.1, 0.5, 1, 2, 5, 10, 15, 20, 30, 40, 50, 60, 70, 80}, percent,
+                percent, share_stop);
 }
 
 KnobPoint point_of(const RunReport& report, std::int64_t id) {
@@ -63,9 +69,11 @@ std::vector<Knob> knobs_of(const Draft& draft, const Evaluation& evaluation) {
   const Conf& conf = evaluation.conf;
   std::vector<Knob> knobs;
   const auto add_size = [&](const char* label, const ConfKey<std::int64_t>& key, std::vector<double> sizes) {
-    knobs.push_back(slider(label, key.name, std::move(sizes), in_mebibytes(own[key]), in_mebibytes(conf[key]), size_stop));
+    knobs.push_back(
+        slider(label, key.name, std::move(sizes), in_mebibytes(own[key]), in_mebibytes(conf[key]), size_stop));
   };
-  const auto add_count = [&](const char* label, const ConfKey<std::int64_t>& key, std::vector<double> counts, double usual) {
+  const auto add_count = [&](const char* label, const ConfKey<std::int64_t>& key, std::vector<double> counts,
+                             double usual) {
     const double present = draft.conf.contains(std::string(key.name)) ? static_cast<double>(conf[key]) : usual;
     knobs.push_back(slider(label, key.name, std::move(counts), usual, present, count_stop));
   };
@@ -73,8 +81,10 @@ std::vector<Knob> knobs_of(const Draft& draft, const Evaluation& evaluation) {
   const RunReport* measured = evaluation.loaded.measured.get();
   const std::vector<double> heaps{1024, 2048, 3072, 4096, 6144, 8192, 12288, 16384, 24576, 32768, 49152, 65536};
 
-  add_size("Broadcast threshold", keys::broadcast_threshold, {-1, 1, 2, 5, 10, 20, 50, 100, 200, 500, 1024, 2048, 4096, 8192});
-  add_count("Shuffle partitions", keys::shuffle_partitions, {8, 16, 32, 64, 100, 200, 400, 800, 1200, 2000, 4000, 8000}, own[keys::shuffle_partitions]);
+  add_size("Broadcast threshold", keys::broadcast_threshold,
+           {-1, 1, 2, 5, 10, 20, 50, 100, 200, 500, 1024, 2048, 4096, 8192});
+  add_count("Shuffle partitions", keys::shuffle_partitions, {8, 16, 32, 64, 100, 200, 400, 800, 1200, 2000, 4000, 8000},
+            own[keys::shuffle_partitions]);
   if (!cluster.local) {
     add_count("Executors", keys::executor_instances, {1, 2, 3, 5, 10, 15, 20, 30, 50, 75, 100, 200, 500},
               measured != nullptr ? measured->executors.value_or(cluster.executors) : cluster.executors);
@@ -83,7 +93,8 @@ std::vector<Knob> knobs_of(const Draft& draft, const Evaluation& evaluation) {
   }
   add_size("Driver memory", keys::driver_memory, heaps);
   if (auto skew = skew_knob(draft)) knobs.push_back(std::move(*skew));
-  knobs.push_back(slider("Data size", "scale", {0.01, 0.03, 0.1, 0.25, 0.5, 2, 3, 5, 10, 30}, 1, draft.scale, scale_stop));
+  knobs.push_back(
+      slider("Data size", "scale", {0.01, 0.03, 0.1, 0.25, 0.5, 2, 3, 5, 10, 30}, 1, draft.scale, scale_stop));
   for (const auto& [label, key] : {std::pair{"Adaptive execution (AQE)", &keys::adaptive_enabled},
                                    {"Split skewed partitions", &keys::skew_join},
                                    {"Merge small partitions", &keys::coalesce_enabled},
@@ -114,7 +125,8 @@ Expected<std::vector<KnobPoint>> sweep_knobs(const Draft& draft, Loaded loaded, 
 
 std::string strategies_text(const QueryReport& query) {
   std::map<std::string, int> counts;
-  for (const JoinReport& join : query.joins) ++counts[fmt::format("{}{}", to_string(join.strategy), join.skew_split ? " (skew split)" : "")];
+  for (const JoinReport& join : query.joins)
+    ++counts[fmt::format("{}{}", to_string(join.strategy), join.skew_split ? " (skew split)" : "")];
   std::vector<std::string> parts;
   parts.reserve(counts.size());
   for (const auto& [name, count] : counts) parts.push_back(count == 1 ? name : fmt::format("{} {}", count, name));

@@ -10,10 +10,12 @@ namespace {
 
 // The desktop program is a file of its own, so that no other command pays for loading Qt.
 ExitStatus run_gui(const Arguments& arguments) {
-  if (std::getenv("DISPLAY") == nullptr && std::getenv("WAYLAND_DISPLAY") == nullptr && std::getenv("QT_QPA_PLATFORM") == nullptr) {
+  if (std::getenv("DISPLAY") == nullptr && std::getenv("WAYLAND_DISPLAY") == nullptr &&
+      std::getenv("QT_QPA_PLATFORM") == nullptr) {
     raise("there is no display to open a window on", "`joinscope explain INPUT --html report.html` needs none");
   }
-  const std::filesystem::path program = std::filesystem::read_symlink("/proc/self/exe").replace_filename("joinscope-gui");
+  const std::filesystem::path program =
+      std::filesystem::read_symlink("/proc/self/exe").replace_filename("joinscope-gui");
   const std::optional<std::string> input = arguments.find("INPUT");
   execl(program.c_str(), program.c_str(), input ? input->c_str() : nullptr, nullptr);
   raise("cannot start the desktop program", "build it with `./dev build joinscope-gui`", {program.string()});

@@ -19,7 +19,8 @@ std::size_t end_of(const JsonNode& node) {
     while (text[at] != '"') at += text[at] == '\\' ? 2 : 1;
     return at + 1;
   }
-  if (!node.is(Kind::list) && !node.is(Kind::object)) return std::min(text.find_first_of(",]}/ \t\r\n", at), text.size());
+  if (!node.is(Kind::list) && !node.is(Kind::object))
+    return std::min(text.find_first_of(",]}/ \t\r\n", at), text.size());
   if (!node.items.empty()) at = end_of(node.items.back());
   while (text[at = text.find_first_of("]}/", at)] == '/') {
     at = text[at + 1] == '/' ? text.find('\n', at) : text.find("*/", at + 2) + 2;
@@ -81,7 +82,8 @@ void add_key_fields(ScenarioForm& form, const std::string& table, const std::str
     const bool is_member = hot->is(Kind::object);
     const std::string value = is_member ? hot->keys[at].text : is_pair ? std::string(source_text(item.items[0])) : "?";
     const std::string place = pointer + "/hot" + pointer_step(is_member ? value : std::to_string(at));
-    add_field(form, {table, name + " = " + value, is_pair ? place + "/1" : place, "", true}, is_pair ? &item.items[1] : &item);
+    add_field(form, {table, name + " = " + value, is_pair ? place + "/1" : place, "", true},
+              is_pair ? &item.items[1] : &item);
   }
 }
 
@@ -99,7 +101,8 @@ void add_table_fields(ScenarioForm& form, const std::string& name, const JsonNod
   if (const JsonNode* groups = table.find("keys")) {
     for (std::size_t at = 0; at < groups->items.size(); ++at) {
       const JsonNode& group = groups->items[at];
-      add_key_fields(form, name, joined_lines(group.find("columns"), ','), fmt::format("{}/keys/{}", pointer, at), group);
+      add_key_fields(form, name, joined_lines(group.find("columns"), ','), fmt::format("{}/keys/{}", pointer, at),
+                     group);
     }
   }
 }

@@ -27,9 +27,15 @@ void Background::start(Work work) {
 
   // The stop is checked on the UI thread, where it is also requested, so a voided result cannot slip through.
   const auto deliver = [this, stop = stop_.get_token()](std::function<void()> step) {
-    QMetaObject::invokeMethod(this, [stop, step = std::move(step)] { if (!stop.stop_requested()) step(); }, Qt::QueuedConnection);
+    QMetaObject::invokeMethod(
+        this,
+        [stop, step = std::move(step)] {
+          if (!stop.stop_requested()) step();
+        },
+        Qt::QueuedConnection);
   };
-  const auto progress = [this, deliver, shown = std::make_shared<std::atomic<int>>(-1)](std::string_view activity, double fraction) {
+  const auto progress = [this, deliver, shown = std::make_shared<std::atomic<int>>(-1)](std::string_view activity,
+                                                                                        double fraction) {
     const int percent = static_cast<int>(100 * fraction);
     if (shown->exchange(percent) == percent) return;
     deliver([this, percent, text = qt(activity)] {

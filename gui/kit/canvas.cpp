@@ -18,7 +18,8 @@ void Canvas::add_spot(const QPainter& painter, const QRectF& area, QString tip, 
 }
 
 const Canvas::Spot* Canvas::spot_at(QPointF point) const {
-  const auto found = std::find_if(spots_.rbegin(), spots_.rend(), [&](const Spot& spot) { return spot.area.contains(point); });
+  const auto found =
+      std::find_if(spots_.rbegin(), spots_.rend(), [&](const Spot& spot) { return spot.area.contains(point); });
   return found == spots_.rend() ? nullptr : &*found;
 }
 
@@ -87,7 +88,8 @@ bool Canvas::event(QEvent* event) {
   return true;
 }
 
-void draw_text(QPainter& painter, const QRectF& area, const QString& text, const QColor& colour, Qt::Alignment alignment, bool bold) {
+void draw_text(QPainter& painter, const QRectF& area, const QString& text, const QColor& colour,
+               Qt::Alignment alignment, bool bold) {
   const QFont usual = painter.font();
   if (bold) painter.setFont(styled(usual, 1, true));
   painter.setPen(colour);

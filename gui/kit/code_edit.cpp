@@ -7,7 +7,8 @@ class Highlighter : public QSyntaxHighlighter {
  public:
   Highlighter(QTextDocument* document, CodeEdit::Language language)
       : QSyntaxHighlighter(document),
-        tokens_(language == CodeEdit::Language::sql ? sql_tokens : json_tokens, QRegularExpression::CaseInsensitiveOption) {}
+        tokens_(language == CodeEdit::Language::sql ? sql_tokens : json_tokens,
+                QRegularExpression::CaseInsensitiveOption) {}
 
  private:
   // The groups are: keywords, literals, hints, comments.
@@ -15,12 +16,14 @@ class Highlighter : public QSyntaxHighlighter {
       R"(\b(select|from|where|join|inner|left|right|full|outer|cross|semi|anti|on|using|group|by|order|having|limit|)"
       R"(as|and|or|not|in|exists|between|is|null|case|when|then|else|end|union|all|distinct|with|over|partition|)"
       R"(lateral|view|like|distribute|sort|asc|desc)\b|('[^']*+'|\b\d[\d.]*+)|(/\*\+.*?\*/)|(--.*|/\*.*?\*/))";
-  static constexpr const char* json_tokens = R"(("(?:[^"\\]++|\\.)*+"(?=\s*:))|("(?:[^"\\]++|\\.)*+")|(-?\d[\d.e+-]*+|true|false)|(//.*))";
+  static constexpr const char* json_tokens =
+      R"(("(?:[^"\\]++|\\.)*+"(?=\s*:))|("(?:[^"\\]++|\\.)*+")|(-?\d[\d.e+-]*+|true|false)|(//.*))";
 
   void highlightBlock(const QString& text) override {
     const std::array colours{theme().accent, theme().good, theme().warning, theme().faint};
     for (const QRegularExpressionMatch& match : tokens_.globalMatch(text.left(4000))) {
-      setFormat(static_cast<int>(match.capturedStart()), static_cast<int>(match.capturedLength()), colours[match.lastCapturedIndex() - 1]);
+      setFormat(static_cast<int>(match.capturedStart()), static_cast<int>(match.capturedLength()),
+                colours[match.lastCapturedIndex() - 1]);
     }
   }
 

@@ -23,9 +23,11 @@ QString rich_cell(const Cell& cell, bool is_tree) {
   const std::string text = cut_to_width(printable(cell.text), widest);
   const std::size_t indent = is_tree ? std::min(text.find_first_not_of(" │├└─"), text.size()) : 0;
   // The branches of a plan line up only in a fixed-width font.
-  const bool has_branch = indent > 0 && (text[0] == ' ' || text.starts_with("│") || text.starts_with("├") || text.starts_with("└"));
+  const bool has_branch =
+      indent > 0 && (text[0] == ' ' || text.starts_with("│") || text.starts_with("├") || text.starts_with("└"));
   if (!has_branch) return toned(text, cell.tone);
-  return R"(<tt style="white-space:pre">)" + toned(text.substr(0, indent), Tone::faint) + "</tt>" + toned(text.substr(indent), cell.tone);
+  return R"(<tt style="white-space:pre">)" + toned(text.substr(0, indent), Tone::faint) + "</tt>" +
+         toned(text.substr(indent), cell.tone);
 }
 
 QString rich_text(const Grid& grid) {
@@ -33,10 +35,12 @@ QString rich_text(const Grid& grid) {
   const auto open_cell = [&](std::size_t column, const Cell& cell) {
     const bool right = column < grid.alignment.size() && grid.alignment[column] == 'r';
     const bool wraps = !right && (column == grid.elastic || cell.text.size() > 40);
-    return QString(R"(<td align="%1" style="white-space:%2">)").arg(right ? "right" : "left", wraps ? "normal" : "nowrap");
+    return QString(R"(<td align="%1" style="white-space:%2">)")
+        .arg(right ? "right" : "left", wraps ? "normal" : "nowrap");
   };
   QString html = R"(<table width="100%" cellspacing="0"><tr>)";
-  for (const std::size_t column : columns) html += open_cell(column, {}) + toned(grid.headings[column], Tone::faint) + "</td>";
+  for (const std::size_t column : columns)
+    html += open_cell(column, {}) + toned(grid.headings[column], Tone::faint) + "</td>";
   for (bool shaded = false; const std::vector<Cell>& row : grid.rows) {
     shaded = !shaded;
     html += QString(R"(</tr><tr bgcolor="%1">)").arg((shaded ? theme().panel : theme().page).name());
@@ -71,8 +75,10 @@ void PageView::lay_out() {
   QString html;
   for (const Section& section : page_) {
     if (section.blocks.empty()) continue;
-    html += QString(R"(<h3 style="margin-top:%1px">)").arg(html.isEmpty() ? 0 : 16) + toned(cut_to_width(section.title, 200), Tone::strong) + "</h3>";
-    for (const PageBlock& block : section.blocks) html += std::visit([](const auto& one) { return rich_text(one); }, block);
+    html += QString(R"(<h3 style="margin-top:%1px">)").arg(html.isEmpty() ? 0 : 16) +
+            toned(cut_to_width(section.title, 200), Tone::strong) + "</h3>";
+    for (const PageBlock& block : section.blocks)
+      html += std::visit([](const auto& one) { return rich_text(one); }, block);
   }
   const int scrolled = verticalScrollBar()->value();
   setHtml(html);

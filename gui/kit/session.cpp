@@ -115,7 +115,9 @@ const QueryReport* Session::query_of(const RunReport* run) const {
   return found == run->queries.end() ? leading_query(*run) : &*found;
 }
 
-void Session::watch(QObject* owner, std::function<void()> listener) { listeners_.emplace_back(owner, std::move(listener)); }
+void Session::watch(QObject* owner, std::function<void()> listener) {
+  listeners_.emplace_back(owner, std::move(listener));
+}
 
 void Session::notify() {
   std::erase_if(listeners_, [](const auto& entry) { return entry.first.isNull(); });

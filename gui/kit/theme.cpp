@@ -5,8 +5,10 @@
 namespace joinscope::gui {
 namespace {
 
-const Theme light_theme{0xF2F4F7, 0xFFFFFF, 0xF4F6F9, 0xD0D7E0, 0x1C2430, 0x5F6B7A, 0x00785A, 0xA35F00, 0xC4380A, 0x0072B2};
-const Theme dark_theme{0x20252D, 0x161A20, 0x232A34, 0x3C4654, 0xE3E8EF, 0x97A3B3, 0x3FCF9F, 0xF0B03C, 0xFF8359, 0x62B8EE};
+const Theme light_theme{0xF2F4F7, 0xFFFFFF, 0xF4F6F9, 0xD0D7E0, 0x1C2430,
+                        0x5F6B7A, 0x00785A, 0xA35F00, 0xC4380A, 0x0072B2};
+const Theme dark_theme{0x20252D, 0x161A20, 0x232A34, 0x3C4654, 0xE3E8EF,
+                       0x97A3B3, 0x3FCF9F, 0xF0B03C, 0xFF8359, 0x62B8EE};
 
 QPalette palette_of(const Theme& colours) {
   QPalette palette(colours.panel, colours.window);
@@ -14,8 +16,10 @@ QPalette palette_of(const Theme& colours) {
     palette.setColor(role, colours.ink);
     palette.setColor(QPalette::Disabled, role, blend(colours.faint, colours.window, 0.4));
   }
-  for (const auto role : {QPalette::Highlight, QPalette::Accent, QPalette::Link}) palette.setColor(role, colours.accent);
-  for (const auto role : {QPalette::Base, QPalette::ToolTipBase, QPalette::HighlightedText}) palette.setColor(role, colours.page);
+  for (const auto role : {QPalette::Highlight, QPalette::Accent, QPalette::Link})
+    palette.setColor(role, colours.accent);
+  for (const auto role : {QPalette::Base, QPalette::ToolTipBase, QPalette::HighlightedText})
+    palette.setColor(role, colours.page);
   palette.setColor(QPalette::AlternateBase, colours.panel);
   palette.setColor(QPalette::PlaceholderText, colours.faint);
   palette.setColor(QPalette::Mid, colours.line);
@@ -26,6 +30,11 @@ QString style_sheet_of(const Theme& colours) {
   return QString(R"(
     QLabel[role=faint] { color: %1 }
     QLabel[role=heading] { font-weight: bold }
+    QLabel[role=title] { font-size: %9pt; font-weight: bold }
+    QLabel[role=question] { font-size: %9pt }
+    QLabel[role=prose] { font-size: %8pt }
+    QLabel[role=code] { font-family: monospace; background: %7; padding: 10px; border-radius: 6px }
+    QPushButton[role=choice] { font-size: %8pt; padding: 12px }
     QLabel[role=error] { color: %2; background: %3; padding: 8px 14px }
     QTabWidget::pane { border: 0; border-top: 1px solid %4 }
     QTabBar::tab { padding: 7px 13px; color: %1; border-bottom: 3px solid transparent }
@@ -39,7 +48,9 @@ QString style_sheet_of(const Theme& colours) {
     QSlider::handle:horizontal:focus { background: %5 }
   )")
       .arg(colours.faint.name(), colours.bad.name(), blend(colours.page, colours.bad, 0.12).name(), colours.line.name(),
-           colours.ink.name(), colours.accent.name(), blend(colours.window, colours.accent, 0.12).name());
+           colours.ink.name(), colours.accent.name(), blend(colours.window, colours.accent, 0.12).name())
+      .arg(qRound(1.25 * QApplication::font().pointSizeF()))
+      .arg(qRound(1.55 * QApplication::font().pointSizeF()));
 }
 
 }  // namespace

@@ -19,13 +19,16 @@ class Card : public QAbstractButton {
   }
 
  private:
-  void keyPressEvent(QKeyEvent* event) override { event->key() == Qt::Key_Return ? click() : QAbstractButton::keyPressEvent(event); }
+  void keyPressEvent(QKeyEvent* event) override {
+    event->key() == Qt::Key_Return ? click() : QAbstractButton::keyPressEvent(event);
+  }
 
   void paintEvent(QPaintEvent* /*event*/) override {
     QPainter painter(this);
     painter.setRenderHint(QPainter::Antialiasing);
     const bool lit = hasFocus() || underMouse();
-    draw_box(painter, QRectF(rect()).adjusted(1, 1, -1, -1), theme().page, lit ? QPen(theme().accent, 2) : QPen(theme().line), 8);
+    draw_box(painter, QRectF(rect()).adjusted(1, 1, -1, -1), theme().page,
+             lit ? QPen(theme().accent, 2) : QPen(theme().line), 8);
     const double line = fontMetrics().height();
     QRectF row(14, 0.7 * line, width() - 28, line);
     draw_text(painter, row, accessibleName(), theme().ink, Qt::AlignLeft, true);
@@ -73,7 +76,8 @@ void add_shelf(QBoxLayout& column, const QString& title, const QDir& folder, con
 
 }  // namespace
 
-QWidget* make_gallery(const std::filesystem::path& folder, const PathAction& open_scenario, const PathAction& open_lesson) {
+QWidget* make_gallery(const std::filesystem::path& folder, const PathAction& open_scenario,
+                      const PathAction& open_lesson) {
   const QDir root(folder);
   QBoxLayout* scenarios = box(QBoxLayout::TopToBottom, {});
   add_shelf(*scenarios, "Scenarios", root, open_scenario);
@@ -92,8 +96,9 @@ QWidget* make_gallery(const std::filesystem::path& folder, const PathAction& ope
 
   QLabel* title = plain_label("What will Spark do with this join?");
   title->setFont(styled(title->font(), 1.9, true));
-  QBoxLayout* layout = box(QBoxLayout::TopToBottom,
-                           {title, plain_label("Pick a card, or drop a scenario, an event log or data files on this window.", "faint")}, 24);
+  QBoxLayout* layout = box(
+      QBoxLayout::TopToBottom,
+      {title, plain_label("Pick a card, or drop a scenario, an event log or data files on this window.", "faint")}, 24);
   layout->addLayout(shelves, 1);
   auto* page = new QWidget;
   page->setLayout(layout);

@@ -11,7 +11,8 @@ namespace joinscope::gui {
 namespace {
 
 Cell gain_over(const QueryReport& baseline, const QueryReport& now) {
-  if (baseline.outcome != Outcome::ok || !(baseline.seconds > 0.0)) return {"baseline: " + std::string(to_string(baseline.outcome)), Tone::faint};
+  if (baseline.outcome != Outcome::ok || !(baseline.seconds > 0.0))
+    return {"baseline: " + std::string(to_string(baseline.outcome)), Tone::faint};
   const std::string was = "baseline " + seconds_text(*baseline.seconds);
   if (now.outcome != Outcome::ok || !(now.seconds > 0.0)) return {was, Tone::faint};
   const double gain = *baseline.seconds / *now.seconds;
@@ -36,7 +37,8 @@ class VerdictCanvas : public Canvas {
 
  private:
   Paragraph headline() const {
-    return session_.query() != nullptr ? verdict(*session_.query(), session_.report()->producer) : verdict(*session_.report());
+    return session_.query() != nullptr ? verdict(*session_.query(), session_.report()->producer)
+                                       : verdict(*session_.report());
   }
 
   void paint(QPainter& painter) override {
@@ -54,11 +56,15 @@ class VerdictCanvas : public Canvas {
     top.setLeft(top.left() + painter.fontMetrics().horizontalAdvance(qt(head.text)) + 20);
     painter.setFont(font());
     const QueryReport* baseline = session_.query_of(session_.baseline().get());
-    const Cell aside = baseline != nullptr && query != nullptr ? gain_over(*baseline, *query) : Cell{setting_text(*session_.report()), Tone::faint};
-    if (top.width() > 4 * line) draw_text(painter, top, qt(aside.text), theme().of(aside.tone), Qt::AlignRight, aside.tone != Tone::faint);
+    const Cell aside = baseline != nullptr && query != nullptr ? gain_over(*baseline, *query)
+                                                               : Cell{setting_text(*session_.report()), Tone::faint};
+    if (top.width() > 4 * line)
+      draw_text(painter, top, qt(aside.text), theme().of(aside.tone), Qt::AlignRight, aside.tone != Tone::faint);
 
     const std::vector<Finding>& findings = query != nullptr ? query->findings : session_.report()->findings;
-    const std::string cause = !findings.empty() ? findings.front().text : query != nullptr ? app::strategies_text(*query) : "";
+    const std::string cause = !findings.empty()  ? findings.front().text
+                              : query != nullptr ? app::strategies_text(*query)
+                                                 : "";
     const std::string doubt = session_.report()->load_report.empty() ? "" : "The log has gaps; see the Answer. ";
     draw_text(painter, {18, top.bottom(), width() - 32.0, 1.3 * line}, qt(printable(doubt + cause)), theme().ink);
     add_spot(painter, rect(), findings.empty() ? "" : qt(findings.front().text + "\n" + findings.front().advice));

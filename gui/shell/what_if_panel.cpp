@@ -22,7 +22,8 @@ class WhatIfPanel : public QWidget {
     others_->setWordWrap(true);
     others_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
 
-    QBoxLayout* layout = box(QBoxLayout::TopToBottom, {plain_label("What if", "heading"), setting_, others_, nullptr}, 12);
+    QBoxLayout* layout =
+        box(QBoxLayout::TopToBottom, {plain_label("What if", "heading"), setting_, others_, nullptr}, 12);
     layout->insertLayout(1, knobs_);
     layout->addLayout(box(QBoxLayout::LeftToRight, {pin_, reset_}));
     setLayout(layout);
@@ -47,7 +48,8 @@ class WhatIfPanel : public QWidget {
     reset_->setEnabled(session_.draft().has_what_if());
     if (session_.stale()) return;
     const std::vector<app::Knob> knobs = app::knobs_of(session_.draft(), session_.evaluation());
-    if (!std::ranges::equal(knobs, controls_, {}, &app::Knob::key, [](const KnobControl* one) { return one->knob().key; })) {
+    if (!std::ranges::equal(knobs, controls_, {}, &app::Knob::key,
+                            [](const KnobControl* one) { return one->knob().key; })) {
       qDeleteAll(std::exchange(controls_, {}));
       for (const app::Knob& knob : knobs) knobs_->addWidget(controls_.emplace_back(new KnobControl(session_, knob)));
     }

@@ -44,12 +44,14 @@ Qt::ColorScheme chosen_scheme() { return static_cast<Qt::ColorScheme>(QSettings(
 
 Window::Window(const fs::path& scenarios) {
   use_colour_scheme(chosen_scheme());
-  connect(QApplication::styleHints(), &QStyleHints::colorSchemeChanged, this, [] { use_colour_scheme(chosen_scheme()); });
+  connect(QApplication::styleHints(), &QStyleHints::colorSchemeChanged, this,
+          [] { use_colour_scheme(chosen_scheme()); });
   setAcceptDrops(true);
   setContextMenuPolicy(Qt::NoContextMenu);
   resize(1280, 800);
 
-  pages_->addWidget(make_gallery(scenarios, [this](const fs::path& path) { open({path}); }, [this](const fs::path& path) { open_lesson(path); }));
+  pages_->addWidget(make_gallery(
+      scenarios, [this](const fs::path& path) { open({path}); }, [this](const fs::path& path) { open_lesson(path); }));
   pages_->addWidget(workbench_ = make_workbench());
   pages_->addWidget(player_ = new LessonPlayer);
   player_->on_finished = [this] { pages_->setCurrentIndex(0); };
@@ -96,7 +98,8 @@ QWidget* Window::make_workbench() {
 }
 
 // The window holds each action too, so that its keys work while the menus are hidden.
-QAction* Window::add_action(QMenu* menu, const QString& text, const QKeySequence& keys, const std::function<void()>& act) {
+QAction* Window::add_action(QMenu* menu, const QString& text, const QKeySequence& keys,
+                            const std::function<void()>& act) {
   QAction* action = addAction(text, keys, this, act);
   action->setObjectName(text);
   menu->addAction(action);
@@ -107,10 +110,13 @@ void Window::add_file_menu() {
   QMenu* menu = menuBar()->addMenu("&File");
   add_action(menu, "Gallery", Qt::CTRL | Qt::Key_G, [this] { pages_->setCurrentIndex(0); });
   add_action(menu, "Workbench", Qt::CTRL | Qt::Key_B, [this] { show_workbench(); });
-  add_action(menu, "Open…", QKeySequence::Open, [this] { open(paths_of(QFileDialog::getOpenFileNames(this, "Open a scenario, a log or data files"))); });
-  add_action(menu, "Open a folder…", Qt::CTRL | Qt::SHIFT | Qt::Key_O, [this] { open(paths_of({QFileDialog::getExistingDirectory(this, "Open a rolling log or a table")})); });
+  add_action(menu, "Open…", QKeySequence::Open,
+             [this] { open(paths_of(QFileDialog::getOpenFileNames(this, "Open a scenario, a log or data files"))); });
+  add_action(menu, "Open a folder…", Qt::CTRL | Qt::SHIFT | Qt::Key_O,
+             [this] { open(paths_of({QFileDialog::getExistingDirectory(this, "Open a rolling log or a table")})); });
   add_action(menu, "Open a lesson…", {}, [this] {
-    for (const fs::path& path : paths_of({QFileDialog::getOpenFileName(this, "Open a lesson", {}, "*.json")})) open_lesson(path);
+    for (const fs::path& path : paths_of({QFileDialog::getOpenFileName(this, "Open a lesson", {}, "*.json")}))
+      open_lesson(path);
   });
   QMenu* recent = menu->addMenu("Recent");
   connect(recent, &QMenu::aboutToShow, this, [this, recent] {
@@ -134,7 +140,8 @@ void Window::add_edit_menu() {
   add_action(menu, "Redo", QKeySequence::Redo, [this] { session_.redo(); });
   add_action(menu, "Copy as command", Qt::CTRL | Qt::SHIFT | Qt::Key_C, [this] {
     const bool several = session_.report()->queries.size() > 1;
-    const std::string command = app::command_line(session_.draft(), several ? std::optional(session_.query()->id) : std::nullopt);
+    const std::string command =
+        app::command_line(session_.draft(), several ? std::optional(session_.query()->id) : std::nullopt);
     QApplication::clipboard()->setText(QString::fromStdString(command));
   });
 }
@@ -150,7 +157,9 @@ void Window::add_view_menu() {
   }
   menu->addSeparator();
   auto* schemes = new QActionGroup(this);
-  for (const auto& [name, scheme] : {std::pair{"Desktop's theme", Qt::ColorScheme::Unknown}, {"Light", Qt::ColorScheme::Light}, {"Dark", Qt::ColorScheme::Dark}}) {
+  for (const auto& [name, scheme] : {std::pair{"Desktop's theme", Qt::ColorScheme::Unknown},
+                                     {"Light", Qt::ColorScheme::Light},
+                                     {"Dark", Qt::ColorScheme::Dark}}) {
     QAction* action = schemes->addAction(add_action(menu, name, {}, [scheme] {
       QSettings().setValue("scheme", static_cast<int>(scheme));
       use_colour_scheme(scheme);
@@ -171,7 +180,8 @@ void Window::add_view_menu() {
 void Window::add_tool_bar() {
   tools_ = addToolBar("Tools");
   tools_->setMovable(false);
-  for (const char* name : {"Gallery", "Workbench", "", "Open…", "Save", "", "Undo", "Redo", "", "Copy as command", "Export view…", "Present"}) {
+  for (const char* name : {"Gallery", "Workbench", "", "Open…", "Save", "", "Undo", "Redo", "", "Copy as command",
+                           "Export view…", "Present"}) {
     *name == '\0' ? void(tools_->addSeparator()) : tools_->addAction(findChild<QAction*>(name));
   }
   auto* status = new QWidget;
@@ -199,7 +209,9 @@ void Window::show_workbench() {
 
 void Window::refresh() {
   const bool working = pages_->currentWidget() == workbench_;
-  const auto enable = [this](const char* name, bool enabled) { findChild<QAction*>(name, Qt::FindDirectChildrenOnly)->setEnabled(enabled); };
+  const auto enable = [this](const char* name, bool enabled) {
+    findChild<QAction*>(name, Qt::FindDirectChildrenOnly)->setEnabled(enabled);
+  };
   enable("Workbench", session_.report() != nullptr);
   enable("Undo", working && session_.can_undo());
   enable("Redo", working && session_.can_redo());
@@ -207,7 +219,8 @@ void Window::refresh() {
   for (const char* name : {"Copy as command", "Export report…"}) enable(name, working);
 
   const fs::path& path = session_.draft().path;
-  setWindowTitle(!session_.report() ? "joinscope[*]" : qt(path.empty() ? "untitled" : path.filename().string()) + "[*] — joinscope");
+  setWindowTitle(!session_.report() ? "joinscope[*]"
+                                    : qt(path.empty() ? "untitled" : path.filename().string()) + "[*] — joinscope");
   setWindowModified(session_.unsaved());
   fault_->setVisible(session_.fault().has_value());
   if (const auto& fault = session_.fault()) {
@@ -226,9 +239,11 @@ void Window::list_queries() {
     std::ranges::stable_sort(ranked, std::greater{}, &QueryReport::seconds);
     queries_->clear();
     for (const QueryReport* query : ranked) {
-      const std::string end = query->outcome == Outcome::ok ? figure_text(query->seconds, seconds_text) : std::string(to_string(query->outcome));
-      queries_->addItem(qt(fmt::format("Query {} · {} · {}", query->id, end, printable(cut_to_width(query->description, 50)))),
-                        static_cast<qlonglong>(query->id));
+      const std::string end = query->outcome == Outcome::ok ? figure_text(query->seconds, seconds_text)
+                                                            : std::string(to_string(query->outcome));
+      queries_->addItem(
+          qt(fmt::format("Query {} · {} · {}", query->id, end, printable(cut_to_width(query->description, 50)))),
+          static_cast<qlonglong>(query->id));
     }
   }
   queries_->setCurrentIndex(queries_->findData(static_cast<qlonglong>(session_.query()->id)));
@@ -236,7 +251,8 @@ void Window::list_queries() {
 
 bool Window::save(bool ask) {
   fs::path path = session_.draft().path;
-  if (ask || path.empty()) path = path_of(QFileDialog::getSaveFileName(this, "Save the scenario", QFileInfo(path).filePath(), "*.json"));
+  if (ask || path.empty())
+    path = path_of(QFileDialog::getSaveFileName(this, "Save the scenario", QFileInfo(path).filePath(), "*.json"));
   if (path.empty() || !session_.save(path)) return false;
   remember(session_.draft().path);
   return true;
@@ -247,8 +263,10 @@ void Window::export_view() {
   QString name = QFileDialog::getSaveFileName(this, "Export this view", {}, "*.png;;*.svg", &kind);
   if (name.isEmpty()) return;
   if (QFileInfo(name).suffix().isEmpty()) name += kind.mid(1);
-  QWidget& shown = pages_->currentWidget() == workbench_ ? static_cast<View*>(tabs_->currentWidget())->picture() : *pages_;
-  if (!export_picture(shown, name)) session_.report_fault(fail("cannot write the picture", "choose another folder", {name.toStdString()}).error());
+  QWidget& shown =
+      pages_->currentWidget() == workbench_ ? static_cast<View*>(tabs_->currentWidget())->picture() : *pages_;
+  if (!export_picture(shown, name))
+    session_.report_fault(fail("cannot write the picture", "choose another folder", {name.toStdString()}).error());
 }
 
 void Window::export_report() {
@@ -257,7 +275,8 @@ void Window::export_report() {
   const formats::Drawn drawn{session_.report().get(), session_.query()};
   AnswerOptions options{.why = true, .complete = true};
   if (drawn.query != nullptr) options.query = drawn.query->id;
-  const Expected<void> written = app::write_file(path_of(name), formats::html_page(answer(*drawn.report, options), {&drawn, 1}));
+  const Expected<void> written =
+      app::write_file(path_of(name), formats::html_page(answer(*drawn.report, options), {&drawn, 1}));
   if (!written) session_.report_fault(written.error());
 }
 

@@ -22,7 +22,8 @@ class AnswerView : public View {
   void refresh() override {
     if (!session.report()) return;
     AnswerOptions options{.why = why_->isChecked(), .complete = complete_->isChecked()};
-    if (session.query() != nullptr && session.query() != leading_query(*session.report())) options.query = session.query()->id;
+    if (session.query() != nullptr && session.query() != leading_query(*session.report()))
+      options.query = session.query()->id;
     page_->show_page(answer(*session.report(), options));
   }
 

@@ -85,7 +85,8 @@ class EditorView : public View {
     const std::optional<Diagnostic>& fault = session.fault();
     if (fault && session.stale() && fault->where.line > 0) {
       in_source = source_->document()->findBlockByNumber(fault->where.line - 1).position() + fault->where.column - 1;
-      if (const auto offset = app::sql_offset(text, fault->where)) in_sql = QString::fromStdString(form_.sql.substr(0, *offset)).size();
+      if (const auto offset = app::sql_offset(text, fault->where))
+        in_sql = QString::fromStdString(form_.sql.substr(0, *offset)).size();
     }
     source_->mark_fault(in_source, fault ? qt(fault->message) : "");
     sql_->mark_fault(in_sql, fault ? qt(fault->message) : "");
@@ -100,7 +101,8 @@ class EditorView : public View {
     auto* column = new QComboBox;
     for (const TablePtr& table : input->scenario()->tables) {
       for (const Field& field : table->columns) {
-        column->addItem(qt(table->name + "." + field.name), QStringList{QString::fromStdString(table->name), QString::fromStdString(field.name)});
+        column->addItem(qt(table->name + "." + field.name),
+                        QStringList{QString::fromStdString(table->name), QString::fromStdString(field.name)});
       }
     }
     auto* value = new QLineEdit("1");
@@ -126,7 +128,8 @@ class EditorView : public View {
   CodeEdit* source_ = new CodeEdit(CodeEdit::Language::json);
   QTableWidget* fields_ = new QTableWidget(0, 3);
   QSplitter* panes_ = new QSplitter;
-  QLabel* notice_ = plain_label("A log cannot be edited. `joinscope inspect LOG --to-scenario` writes a scenario that can.", "faint");
+  QLabel* notice_ =
+      plain_label("A log cannot be edited. `joinscope inspect LOG --to-scenario` writes a scenario that can.", "faint");
 };
 
 }  // namespace

@@ -17,7 +17,9 @@ class MemoryCanvas : public Canvas {
 
   void lay_out() {
     const QueryReport* query = session_.query();
-    const double lines = query == nullptr ? 0 : 7 + flow_lines * query->broadcasts.size() + gauge_lines * (query->limits.size() + spilling().size());
+    const double lines = query == nullptr ? 0
+                                          : 7 + flow_lines * query->broadcasts.size() +
+                                                gauge_lines * (query->limits.size() + spilling().size());
     setMinimumHeight(static_cast<int>(lines * line_height()));
     update();
   }
@@ -35,7 +37,9 @@ class MemoryCanvas : public Canvas {
   }
 
   // The next band of the page, so many lines tall.
-  QRectF band(double lines) { return {16, std::exchange(y_, y_ + lines * line_height()), width() - 32.0, lines * line_height()}; }
+  QRectF band(double lines) {
+    return {16, std::exchange(y_, y_ + lines * line_height()), width() - 32.0, lines * line_height()};
+  }
 
   void paint(QPainter& painter) override {
     const QueryReport* query = session_.query();
@@ -55,7 +59,8 @@ class MemoryCanvas : public Canvas {
   void paint_flow(QPainter& painter, const BroadcastReport& broadcast) {
     const QRectF title = band(2);
     const bool chosen = broadcast.stage && broadcast.stage == session_.selection().stage;
-    draw_text(painter, title, qt("Broadcast: " + broadcast.label + (broadcast.rows ? ", " + plural(*broadcast.rows, "row") : "")),
+    draw_text(painter, title,
+              qt("Broadcast: " + broadcast.label + (broadcast.rows ? ", " + plural(*broadcast.rows, "row") : "")),
               chosen ? theme().accent : theme().ink, Qt::AlignLeft, true);
     add_spot(painter, title, qt(broadcast.label), [this, stage = broadcast.stage] { session_.select({stage}); });
     struct Step {
@@ -64,7 +69,8 @@ class MemoryCanvas : public Canvas {
       std::string note;
     };
     const auto timed = [](const char* note, const Figure& seconds) { return seconds ? seconds_text(*seconds) : note; };
-    const double copies = broadcast.executor_bytes > 0.0 ? broadcast.cluster_bytes.value_or(0) / *broadcast.executor_bytes : 0;
+    const double copies =
+        broadcast.executor_bytes > 0.0 ? broadcast.cluster_bytes.value_or(0) / *broadcast.executor_bytes : 0;
     std::vector<Step> steps{{"Spark's estimate", broadcast.believed_bytes, "decides the plan"},
                             {"Collected", broadcast.collected_bytes, timed("compressed", broadcast.collect_seconds)},
                             {"Built on the driver", broadcast.bytes, timed("hash table", broadcast.build_seconds)},
@@ -81,26 +87,33 @@ class MemoryCanvas : public Canvas {
       const QRectF text(card.left() + 4, card.top() + 0.4 * line, card.width() - 8, line);
       draw_text(painter, text, step.name, theme().faint, Qt::AlignHCenter);
       draw_text(painter, text.translated(0, 3.2 * line), qt(step.note), theme().faint, Qt::AlignHCenter);
-      if (!last) draw_text(painter, {card.right(), card.top(), line, card.height()}, "›", theme().faint, Qt::AlignHCenter, true);
+      if (!last)
+        draw_text(painter, {card.right(), card.top(), line, card.height()}, "›", theme().faint, Qt::AlignHCenter, true);
       painter.setFont(styled(font(), 1.45));
-      draw_text(painter, text.translated(0, 1.6 * line), qt(belief_cell(step.bytes, {}).text), theme().ink, Qt::AlignHCenter, true);
+      draw_text(painter, text.translated(0, 1.6 * line), qt(belief_cell(step.bytes, {}).text), theme().ink,
+                Qt::AlignHCenter, true);
       painter.setFont(font());
       card.translate(pitch, 0);
     }
   }
 
-  void paint_gauge(QPainter& painter, const std::string& name, const Cell& reading, std::optional<int> stage, const std::string& tip) {
+  void paint_gauge(QPainter& painter, const std::string& name, const Cell& reading, std::optional<int> stage,
+                   const std::string& tip) {
     const QRectF row = band(gauge_lines);
     const QRectF text(row.topLeft(), QSizeF(row.width(), 1.3 * line_height()));
     const QString figures = qt(reading.text);
     const bool chosen = stage && stage == session_.selection().stage;
-    draw_text(painter, text.adjusted(0, 0, -fontMetrics().horizontalAdvance(figures) - 16, 0), qt(name), chosen ? theme().accent : theme().ink);
+    draw_text(painter, text.adjusted(0, 0, -fontMetrics().horizontalAdvance(figures) - 16, 0), qt(name),
+              chosen ? theme().accent : theme().ink);
     draw_text(painter, text, figures, theme().of(reading.tone), Qt::AlignRight);
     const QRectF track(row.left(), text.bottom(), row.width(), 0.65 * line_height());
     draw_box(painter, track, blend(theme().page, theme().line, 0.6), Qt::NoPen, 3);
     const double load = reading.bar.value_or(0);
-    const QColor fill = reading.tone == Tone::bad ? theme().alarm : reading.tone == Tone::warning ? theme().spill : theme().write;
-    draw_box(painter, {track.topLeft(), QSizeF(std::max(track.width() * std::min(load, 1.0), 4.0), track.height())}, fill, Qt::NoPen, 3);
+    const QColor fill = reading.tone == Tone::bad       ? theme().alarm
+                        : reading.tone == Tone::warning ? theme().spill
+                                                        : theme().write;
+    draw_box(painter, {track.topLeft(), QSizeF(std::max(track.width() * std::min(load, 1.0), 4.0), track.height())},
+             fill, Qt::NoPen, 3);
     if (load > 1) {
       const double x = track.left() + track.width() / load;
       draw_line(painter, {x, track.top() - 2}, {x, track.bottom() + 2}, QPen(theme().ink, 2));
@@ -109,11 +122,14 @@ class MemoryCanvas : public Canvas {
   }
 
   void paint_limits(QPainter& painter, const std::vector<LimitReport>& limits) {
-    if (!limits.empty()) draw_text(painter, band(2), "Limits, in the order in which Spark meets them", theme().ink, Qt::AlignLeft, true);
+    if (!limits.empty())
+      draw_text(painter, band(2), "Limits, in the order in which Spark meets them", theme().ink, Qt::AlignLeft, true);
     for (const LimitReport& limit : limits) {
-      const std::string figures = fmt::format("{} of {} · {}", amount_text(limit.used, limit.unit), amount_text(limit.limit, limit.unit), headroom_text(limit));
-      paint_gauge(painter, fmt::format("{}: {}", limit.name, limit.subject), {figures, tone_of(limit), limit.used / std::max(limit.limit, 1e-9)},
-                  limit.stage, limit.setting.empty() ? "Spark fixes this limit" : "Set by " + limit.setting);
+      const std::string figures = fmt::format("{} of {} · {}", amount_text(limit.used, limit.unit),
+                                              amount_text(limit.limit, limit.unit), headroom_text(limit));
+      paint_gauge(painter, fmt::format("{}: {}", limit.name, limit.subject),
+                  {figures, tone_of(limit), limit.used / std::max(limit.limit, 1e-9)}, limit.stage,
+                  limit.setting.empty() ? "Spark fixes this limit" : "Set by " + limit.setting);
     }
   }
 

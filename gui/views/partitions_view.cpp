@@ -22,9 +22,13 @@ struct PartitionChart {
   bool shows_threshold = shuffle.skew_threshold && *shuffle.skew_threshold < 3 * largest;
   double top = 1.05 * std::max({largest, shows_threshold ? *shuffle.skew_threshold : 0, 1.0});
 
-  double x_of(double partition) const { return plot.left() + plot.width() * partition / static_cast<double>(sizes.size()); }
+  double x_of(double partition) const {
+    return plot.left() + plot.width() * partition / static_cast<double>(sizes.size());
+  }
   double y_of(double bytes) const { return plot.bottom() - plot.height() * std::min(bytes / top, 1.0); }
-  double reported(std::size_t at) const { return at < shuffle.reported_bytes.size() ? shuffle.reported_bytes[at] : sizes[at]; }
+  double reported(std::size_t at) const {
+    return at < shuffle.reported_bytes.size() ? shuffle.reported_bytes[at] : sizes[at];
+  }
 
   std::map<int, int> split_parts() const {
     std::map<int, int> parts;
@@ -39,7 +43,8 @@ struct PartitionChart {
     std::vector<double> sorted = sizes;
     const auto median = sorted.begin() + std::ssize(sorted) / 2;
     std::ranges::nth_element(sorted, median);
-    std::string text = fmt::format("{} · median {} · largest {}", plural(sizes.size(), "partition"), bytes_text(*median), bytes_text(largest));
+    std::string text = fmt::format("{} · median {} · largest {}", plural(sizes.size(), "partition"),
+                                   bytes_text(*median), bytes_text(largest));
     if (*median > 0 && largest > 2 * *median) text += fmt::format(" ({})", ratio_text(largest / *median));
     if (!shuffle.reads.empty()) text += " · read by " + plural(shuffle.reads.size(), "task");
     if (const std::size_t splits = split_parts().size(); splits > 0) text += fmt::format(" · {} split by AQE", splits);
@@ -47,9 +52,11 @@ struct PartitionChart {
   }
 
   void paint_grid(QPainter& painter) const {
-    for (const double tick : axis_ticks(0, top, std::clamp(static_cast<int>(plot.height() / line / 2.5), 2, 6), bytes_unit(top / 2))) {
+    for (const double tick :
+         axis_ticks(0, top, std::clamp(static_cast<int>(plot.height() / line / 2.5), 2, 6), bytes_unit(top / 2))) {
       draw_line(painter, {plot.left(), y_of(tick)}, {plot.right(), y_of(tick)}, blend(theme().page, theme().line, 0.6));
-      draw_text(painter, {0, y_of(tick) - line / 2, plot.left() - 8, line}, qt(bytes_text(tick)), theme().faint, Qt::AlignRight);
+      draw_text(painter, {0, y_of(tick) - line / 2, plot.left() - 8, line}, qt(bytes_text(tick)), theme().faint,
+                Qt::AlignRight);
     }
   }
 
@@ -62,7 +69,8 @@ struct PartitionChart {
       if (x_of(read.end_partition) < painted_to + 1) continue;
       painted_to = x_of(read.end_partition);
       odd = !odd;
-      painter.fillRect(QRectF(QPointF(x_of(read.first_partition), y), QPointF(painted_to, y + line / 2)), blend(theme().page, theme().write, odd ? 1 : 0.4));
+      painter.fillRect(QRectF(QPointF(x_of(read.first_partition), y), QPointF(painted_to, y + line / 2)),
+                       blend(theme().page, theme().write, odd ? 1 : 0.4));
     }
     for (const auto [partition, parts] : split_parts()) {
       const double middle = x_of(partition + 0.5);
@@ -80,7 +88,8 @@ struct PartitionChart {
     std::vector<QRectF> taken;
     const auto note = [&](QPointF at, const QString& text, const QColor& colour) {
       const double wide = std::min(painter.fontMetrics().horizontalAdvance(text) + 8.0, plot.width() / 2);
-      const QRectF area(at.x() + 8 + wide < plot.right() ? at.x() + 8 : at.x() - 8 - wide, at.y() - line / 2, wide, line);
+      const QRectF area(at.x() + 8 + wide < plot.right() ? at.x() + 8 : at.x() - 8 - wide, at.y() - line / 2, wide,
+                        line);
       if (std::ranges::any_of(taken, [&](const QRectF& other) { return other.intersects(area); })) return;
       taken.push_back(area);
       draw_box(painter, area, theme().page, Qt::NoPen, 3);
@@ -89,14 +98,16 @@ struct PartitionChart {
     if (shows_threshold) {
       const double y = y_of(*shuffle.skew_threshold);
       draw_line(painter, {plot.left(), y}, {plot.right(), y}, QPen(theme().warning, 1, Qt::DashLine));
-      note({plot.right(), y - 0.6 * line}, qt("AQE's skew threshold: " + bytes_text(*shuffle.skew_threshold)), theme().warning);
+      note({plot.right(), y - 0.6 * line}, qt("AQE's skew threshold: " + bytes_text(*shuffle.skew_threshold)),
+           theme().warning);
     }
     const std::map<int, int> parts = split_parts();
     for (const HotKeyReport& key : std::span(shuffle.hot_keys).first(std::min(shuffle.hot_keys.size(), 4UZ))) {
       if (key.partition < 0 || std::cmp_greater_equal(key.partition, sizes.size())) continue;
       std::string text = fmt::format("{}: {}", key.name, plural(key.rows, "row"));
       if (parts.contains(key.partition)) text += fmt::format(", split in {}", parts.at(key.partition));
-      if (reported(key.partition) < sizes[key.partition] / 2) text += ", but AQE sees " + bytes_text(reported(key.partition));
+      if (reported(key.partition) < sizes[key.partition] / 2)
+        text += ", but AQE sees " + bytes_text(reported(key.partition));
       note({x_of(key.partition + 0.5), y_of(sizes[key.partition])}, qt(text), theme().ink);
     }
   }
@@ -113,7 +124,8 @@ class PartitionsCanvas : public Canvas {
     for (const ShuffleReport& shuffle : session_.query()->shuffles) {
       if (!shuffle.partition_bytes.empty()) drawn.push_back(&shuffle);
     }
-    std::ranges::stable_sort(drawn, std::greater{}, [](const ShuffleReport* one) { return std::ranges::max(one->partition_bytes); });
+    std::ranges::stable_sort(drawn, std::greater{},
+                             [](const ShuffleReport* one) { return std::ranges::max(one->partition_bytes); });
     return drawn;
   }
 
@@ -135,9 +147,12 @@ class PartitionsCanvas : public Canvas {
     for (double y = 0; const ShuffleReport* shuffle : drawn) {
       const QRectF area(0, std::exchange(y, y + share), width(), share);
       const PartitionChart chart{*shuffle, area.adjusted(5.5 * line, 3.6 * line, -20, -1.6 * line), line};
-      if (shuffle->stage && shuffle->stage == session_.selection().stage) draw_box(painter, area.adjusted(4, 4, -4, -2), Qt::transparent, QPen(theme().accent, 2));
+      if (shuffle->stage && shuffle->stage == session_.selection().stage)
+        draw_box(painter, area.adjusted(4, 4, -4, -2), Qt::transparent, QPen(theme().accent, 2));
       const QRectF title(16, area.top() + 0.6 * line, width() - 36, line);
-      draw_text(painter, title, qt((shuffle->stage ? "Stage " + stage_name(*shuffle->stage) + ": " : "") + shuffle->label), theme().ink, Qt::AlignLeft, true);
+      draw_text(painter, title,
+                qt((shuffle->stage ? "Stage " + stage_name(*shuffle->stage) + ": " : "") + shuffle->label), theme().ink,
+                Qt::AlignLeft, true);
       draw_text(painter, title.translated(0, 1.1 * line), qt(chart.summary()), theme().faint);
       add_spot(painter, title, qt(shuffle->label), [this, stage = shuffle->stage] { session_.select({stage}); });
       chart.paint_grid(painter);
@@ -153,19 +168,23 @@ class PartitionsCanvas : public Canvas {
     const std::size_t bars = std::min(count, static_cast<std::size_t>(std::max(chart.plot.width() / 2, 1.0)));
     const double step = chart.plot.width() / static_cast<double>(bars);
     for (std::size_t bar = 0; bar < bars; ++bar) {
-      const auto group = std::span(chart.sizes).subspan(bar * count / bars, (bar + 1) * count / bars - bar * count / bars);
+      const auto group =
+          std::span(chart.sizes).subspan(bar * count / bars, (bar + 1) * count / bars - bar * count / bars);
       const auto at = static_cast<std::size_t>(&*std::ranges::max_element(group) - chart.sizes.data());
       const double size = chart.sizes[at];
       if (size <= 0) continue;
       const bool skewed = chart.shuffle.skew_threshold && size > *chart.shuffle.skew_threshold;
       const double wide = std::min(step > 3 ? step * 0.8 : step, 80.0);
       const double rise = std::max(chart.plot.bottom() - chart.y_of(size), 1.0);
-      const QRectF area(chart.plot.left() + step * (static_cast<double>(bar) + 0.5) - wide / 2, chart.plot.bottom() - rise, wide, rise);
-      painter.fillRect(skewed && wide < 5 ? area.adjusted(-1, 0, 1, 0) : area, skewed ? theme().spill : theme().compute);
+      const QRectF area(chart.plot.left() + step * (static_cast<double>(bar) + 0.5) - wide / 2,
+                        chart.plot.bottom() - rise, wide, rise);
+      painter.fillRect(skewed && wide < 5 ? area.adjusted(-1, 0, 1, 0) : area,
+                       skewed ? theme().spill : theme().compute);
       const auto& records = chart.shuffle.partition_records;
       add_spot(painter, {area.left(), chart.plot.top(), step, chart.plot.height()},
                qt(fmt::format("Partition {}: {}{}\nAQE sees {}", at, bytes_text(size),
-                              at < records.size() ? ", " + plural(records[at], "row") : "", bytes_text(chart.reported(at)))));
+                              at < records.size() ? ", " + plural(records[at], "row") : "",
+                              bytes_text(chart.reported(at)))));
     }
   }
 
@@ -174,7 +193,9 @@ class PartitionsCanvas : public Canvas {
 
 class PartitionsView : public View {
  public:
-  explicit PartitionsView(Session& shown) : View(shown) { setLayout(box(QBoxLayout::TopToBottom, {scrolling(canvas_)})); }
+  explicit PartitionsView(Session& shown) : View(shown) {
+    setLayout(box(QBoxLayout::TopToBottom, {scrolling(canvas_)}));
+  }
   QWidget& picture() override { return *canvas_; }
 
  private:

@@ -29,7 +29,8 @@ class PlanCanvas : public Canvas {
     depth_ = 0;
     const QueryReport* query = session_.query();
     if (query == nullptr) return update();
-    if (query->initial_plan && (with_initial || !query->final_plan)) add("Initial plan", outline(*query->initial_plan, folding));
+    if (query->initial_plan && (with_initial || !query->final_plan))
+      add("Initial plan", outline(*query->initial_plan, folding));
     if (query->final_plan) add(plans_.empty() ? "" : "Final plan, after AQE", outline(*query->final_plan, folding));
     const auto subject = std::tuple(session_.opened(), query->id, folding, with_initial);
     if (std::exchange(subject_, subject) != subject) fit();
@@ -70,7 +71,8 @@ class PlanCanvas : public Canvas {
   double title_height() const { return plans_.front().title.isEmpty() ? 0 : 1.8 * line_height(); }
 
   QRectF area_of(const DrawnPlan& plan, const OutlineNode& node) const {
-    return {QPointF((plan.left + node.column) * pitch().width(), title_height() + node.depth * pitch().height()), node_size()};
+    return {QPointF((plan.left + node.column) * pitch().width(), title_height() + node.depth * pitch().height()),
+            node_size()};
   }
 
   // Until the user moves it, the whole plan is in view; one too large to read that way starts from its top.
@@ -84,7 +86,8 @@ class PlanCanvas : public Canvas {
 
   void paint(QPainter& painter) override {
     const QueryReport* query = session_.query();
-    if (plans_.empty() || query == nullptr) return paint_notice(painter, "This input has no SQL plan. The timeline shows its stages.");
+    if (plans_.empty() || query == nullptr)
+      return paint_notice(painter, "This input has no SQL plan. The timeline shows its stages.");
     heat_.clear();
     double longest = 1e-9;
     for (const StageReport& stage : query->stages) {
@@ -95,7 +98,8 @@ class PlanCanvas : public Canvas {
     const QRectF seen = view().inverted().mapRect(QRectF(rect()));
     for (std::size_t p = 0; p < plans_.size(); ++p) {
       const DrawnPlan& plan = plans_[p];
-      draw_text(painter, {plan.left * pitch().width(), 0, plan.columns * pitch().width() - line_height(), line_height()},
+      draw_text(painter,
+                {plan.left * pitch().width(), 0, plan.columns * pitch().width() - line_height(), line_height()},
                 plan.title, theme().faint, Qt::AlignHCenter, true);
       paint_edges(painter, plan);
       for (std::size_t n = 0; n < plan.nodes.size(); ++n) {
@@ -103,10 +107,11 @@ class PlanCanvas : public Canvas {
         if (!area.intersects(seen)) continue;
         const PlanView& node = plan.nodes[n].view;
         paint_node(painter, area, node, p + 1 == plans_.size() ? adaptive_note(node, *query) : "");
-        add_spot(painter, area, qt(node.name + " " + node.detail), [this, p, n, choice = Selection{node.stage, node.node}] {
-          chosen_ = {p, n};
-          session_.select(choice);
-        });
+        add_spot(painter, area, qt(node.name + " " + node.detail),
+                 [this, p, n, choice = Selection{node.stage, node.node}] {
+                   chosen_ = {p, n};
+                   session_.select(choice);
+                 });
       }
     }
   }
@@ -119,28 +124,33 @@ class PlanCanvas : public Canvas {
       if (!node.parent) continue;
       const QRectF from = area_of(plan, node);
       const QRectF to = area_of(plan, plan.nodes[*node.parent]);
-      const double end = std::clamp(from.center().x(), to.center().x() - to.width() / 4, to.center().x() + to.width() / 4);
+      const double end =
+          std::clamp(from.center().x(), to.center().x() - to.width() / 4, to.center().x() + to.width() / 4);
       QPainterPath path({from.center().x(), from.top()});
       path.cubicTo(from.center().x(), to.bottom(), end, from.top(), end, to.bottom());
-      painter.strokePath(path, QPen(blend(theme().page, theme().faint, 0.55), 1.5 + 13 * std::sqrt(flow(node.view) / most),
-                                    Qt::SolidLine, Qt::FlatCap));
+      painter.strokePath(path, QPen(blend(theme().page, theme().faint, 0.55),
+                                    1.5 + 13 * std::sqrt(flow(node.view) / most), Qt::SolidLine, Qt::FlatCap));
     }
   }
 
   void paint_node(QPainter& painter, const QRectF& area, const PlanView& node, const std::string& note) {
     const double heat = node.stage && heat_.contains(*node.stage) ? heat_[*node.stage] : 0;
     const bool in_stage = node.stage && node.stage == session_.selection().stage;
-    const QPen edge = &node == selected() ? QPen(theme().accent, 3.5) : in_stage ? QPen(theme().accent, 1.8)
-                      : is_join(node) ? QPen(theme().faint, 1.5) : QPen(theme().line, 1);
+    const QPen edge = &node == selected() ? QPen(theme().accent, 3.5)
+                      : in_stage          ? QPen(theme().accent, 1.8)
+                      : is_join(node)     ? QPen(theme().faint, 1.5)
+                                          : QPen(theme().line, 1);
     draw_box(painter, area, blend(theme().panel, theme().spill, 0.36 * heat), edge);
     const double line = line_height();
     const double scale = view().m11();
     if (scale * line < 7) return paint_name_alone(painter, area, node);
     QRectF row(area.left() + 8, area.top() + 0.35 * line, area.width() - 16, line);
     draw_text(painter, row, qt(node.name), is_exchange(node) ? theme().accent : theme().ink, Qt::AlignLeft, true);
-    if (node.stage && node.name.size() < 18) draw_text(painter, row, qt("stage " + stage_name(*node.stage)), theme().faint, Qt::AlignRight);
+    if (node.stage && node.name.size() < 18)
+      draw_text(painter, row, qt("stage " + stage_name(*node.stage)), theme().faint, Qt::AlignRight);
     row.translate(0, line);
-    draw_text(painter, row, qt(note.empty() ? node.detail : "AQE: " + note).simplified(), note.empty() ? theme().faint : theme().good);
+    draw_text(painter, row, qt(note.empty() ? node.detail : "AQE: " + note).simplified(),
+              note.empty() ? theme().faint : theme().good);
     row.translate(0, line);
     const Cell belief = belief_cell(node.believed_bytes, node.bytes);
     const QString believed = belief.text.empty() ? "" : qt("est. " + belief.text);
@@ -153,7 +163,8 @@ class PlanCanvas : public Canvas {
   // From afar, only the name can be read.
   void paint_name_alone(QPainter& painter, const QRectF& area, const PlanView& node) const {
     painter.setFont(styled(font(), 2.1));
-    draw_text(painter, area.adjusted(4, 0, -4, 0), qt(node.name).replace("Broadcast", "Bc"), is_exchange(node) ? theme().accent : theme().ink, Qt::AlignHCenter);
+    draw_text(painter, area.adjusted(4, 0, -4, 0), qt(node.name).replace("Broadcast", "Bc"),
+              is_exchange(node) ? theme().accent : theme().ink, Qt::AlignHCenter);
     painter.setFont(font());
   }
 
@@ -197,7 +208,8 @@ class PlanPane : public View {
     QLabel* legend = plain_label("Thicker: more bytes. Warmer: a longer stage. est.: what Spark believes.", "faint");
     legend->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     legend->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
-    QBoxLayout* tools = box(QBoxLayout::LeftToRight, {button("Fit", [this] { canvas_->fit(); }), initial_, every_, legend}, 6);
+    QBoxLayout* tools =
+        box(QBoxLayout::LeftToRight, {button("Fit", [this] { canvas_->fit(); }), initial_, every_, legend}, 6);
     tools->setStretchFactor(legend, 1);
     QBoxLayout* layout = box(QBoxLayout::TopToBottom, {splitter});
     layout->setSpacing(0);
@@ -216,8 +228,9 @@ class PlanPane : public View {
   void refresh() override {
     const QueryReport* query = session.query();
     // Unless the user has chosen, both plans show where AQE changed a join and they are few enough to read.
-    const bool replanned = query != nullptr && query->joins.size() <= 2 &&
-                           std::ranges::any_of(query->joins, [](const JoinReport& join) { return join.initial_strategy.has_value(); });
+    const bool replanned =
+        query != nullptr && query->joins.size() <= 2 &&
+        std::ranges::any_of(query->joins, [](const JoinReport& join) { return join.initial_strategy.has_value(); });
     initial_->setChecked(wants_initial_.value_or(replanned));
     canvas_->lay_out(every_->isChecked() ? Folding::every_operator : Folding::main_operators, initial_->isChecked());
     reasons_->setVisible(canvas_->selected() != nullptr);

@@ -55,23 +55,27 @@ class SweepCanvas : public Canvas {
       draw_text(painter, {area.left() - 4, plot.bottom() + 4, area.width() + 8, line}, qt(sweep.across.stops[at].text),
                 present ? theme().accent : theme().faint, Qt::AlignHCenter);
     }
-    draw_text(painter, {plot.left(), plot.bottom() + 1.7 * line, plot.width(), line}, qt(sweep.across.label), theme().ink, Qt::AlignHCenter, true);
+    draw_text(painter, {plot.left(), plot.bottom() + 1.7 * line, plot.width(), line}, qt(sweep.across.label),
+              theme().ink, Qt::AlignHCenter, true);
     sweep.down ? paint_heat_map(painter, plot) : paint_curve(painter, plot);
     for (std::size_t at = 0; at < sweep.points.size(); ++at) {
-      add_spot(painter, cell(plot, at), qt(sweep.points[at].summary + "\n" + sweep.points[at].joins), [this, at] { apply(at); });
+      add_spot(painter, cell(plot, at), qt(sweep.points[at].summary + "\n" + sweep.points[at].joins),
+               [this, at] { apply(at); });
     }
   }
 
   void apply(std::size_t at) {
     const std::size_t columns = sweep.across.stops.size();
-    Expected<app::Draft> draft = app::changed(session_.draft(), sweep.across.key, sweep.across.stops[at % columns].value);
+    Expected<app::Draft> draft =
+        app::changed(session_.draft(), sweep.across.key, sweep.across.stops[at % columns].value);
     if (draft && sweep.down) draft = app::changed(*draft, sweep.down->key, sweep.down->stops[at / columns].value);
     session_.edit(draft);
   }
 
   void paint_failure(QPainter& painter, const QRectF& area, const app::KnobPoint& point) const {
     painter.fillRect(area, blend(theme().page, point.seconds ? theme().alarm : theme().faint, 0.18));
-    draw_text(painter, area, point.seconds ? "fails" : "n/a", point.seconds ? theme().bad : theme().faint, Qt::AlignHCenter, true);
+    draw_text(painter, area, point.seconds ? "fails" : "n/a", point.seconds ? theme().bad : theme().faint,
+              Qt::AlignHCenter, true);
   }
 
   bool flips_before(std::size_t at) const {
@@ -83,11 +87,16 @@ class SweepCanvas : public Canvas {
   void paint_plans(QPainter& painter, const QRectF& plot) const {
     for (std::size_t first = 0, end = 1; first < sweep.points.size(); first = end++) {
       const app::KnobPoint& point = sweep.points[first];
-      while (end < sweep.points.size() && sweep.points[end].joins == point.joins && sweep.points[end].outcome == point.outcome) ++end;
-      const QRectF area(QPointF(cell(plot, first).left(), plot.top() - 1.9 * line_height()), QPointF(cell(plot, end - 1).right(), plot.top() - 6));
+      while (end < sweep.points.size() && sweep.points[end].joins == point.joins &&
+             sweep.points[end].outcome == point.outcome)
+        ++end;
+      const QRectF area(QPointF(cell(plot, first).left(), plot.top() - 1.9 * line_height()),
+                        QPointF(cell(plot, end - 1).right(), plot.top() - 6));
       draw_box(painter, area.adjusted(1, 0, -1, 0), theme().panel, theme().line, 4);
-      draw_text(painter, area.adjusted(4, 0, -4, 0), qt(succeeds(point) ? point.joins : point.summary), succeeds(point) ? theme().ink : theme().bad, Qt::AlignHCenter);
-      if (flips_before(first)) draw_line(painter, {area.left(), plot.top()}, {area.left(), plot.bottom()}, QPen(theme().ink, 1, Qt::DashLine));
+      draw_text(painter, area.adjusted(4, 0, -4, 0), qt(succeeds(point) ? point.joins : point.summary),
+                succeeds(point) ? theme().ink : theme().bad, Qt::AlignHCenter);
+      if (flips_before(first))
+        draw_line(painter, {area.left(), plot.top()}, {area.left(), plot.bottom()}, QPen(theme().ink, 1, Qt::DashLine));
     }
   }
 
@@ -97,7 +106,8 @@ class SweepCanvas : public Canvas {
     const double line = line_height();
     for (const double tick : axis_ticks(0, top, 6, time_unit(top))) {
       draw_line(painter, {plot.left(), y_of(tick)}, {plot.right(), y_of(tick)}, blend(theme().page, theme().line, 0.6));
-      draw_text(painter, {0, y_of(tick) - line / 2, plot.left() - 8, line}, tick == 0 ? "0" : qt(seconds_text(tick)), theme().faint, Qt::AlignRight);
+      draw_text(painter, {0, y_of(tick) - line / 2, plot.left() - 8, line}, tick == 0 ? "0" : qt(seconds_text(tick)),
+                theme().faint, Qt::AlignRight);
     }
     paint_plans(painter, plot);
     std::optional<QPointF> before;
@@ -114,7 +124,8 @@ class SweepCanvas : public Canvas {
       before = dot;
       const double radius = at == sweep.across.at ? 7 : 4;
       draw_box(painter, QRectF(dot, dot).adjusted(-radius, -radius, radius, radius), theme().accent, Qt::NoPen, radius);
-      draw_text(painter, {area.left() - 4, dot.y() - 1.5 * line, area.width() + 8, line}, qt(seconds_text(*point.seconds)), theme().ink, Qt::AlignHCenter);
+      draw_text(painter, {area.left() - 4, dot.y() - 1.5 * line, area.width() + 8, line},
+                qt(seconds_text(*point.seconds)), theme().ink, Qt::AlignHCenter);
     }
   }
 
@@ -122,30 +133,36 @@ class SweepCanvas : public Canvas {
     // From light to dark, so that the order holds for any colour vision.
     QwtLinearColorMap colours(QColor(0xFDF3C4), QColor(0x1B2F63));
     colours.addColorStop(0.5, QColor(0x4FA9B8));
-    const QwtInterval range(std::log(seconds_range().low), std::log(std::max(seconds_range().high, 1.2 * seconds_range().low)));
+    const QwtInterval range(std::log(seconds_range().low),
+                            std::log(std::max(seconds_range().high, 1.2 * seconds_range().low)));
     const std::size_t columns = sweep.across.stops.size();
     draw_text(painter, {8, 6, plot.width(), line_height()}, qt(sweep.down->label), theme().ink, Qt::AlignLeft, true);
-    draw_text(painter, {plot.left(), 6, plot.width(), line_height()}, "Lighter is faster. A heavy line: the plan flips.", theme().faint, Qt::AlignRight);
+    draw_text(painter, {plot.left(), 6, plot.width(), line_height()},
+              "Lighter is faster. A heavy line: the plan flips.", theme().faint, Qt::AlignRight);
     for (std::size_t at = 0; at < sweep.points.size(); ++at) {
       const app::KnobPoint& point = sweep.points[at];
       const QRectF area = cell(plot, at).adjusted(1, 1, -1, -1);
       if (at % columns == 0) {
-        draw_text(painter, {0, area.top(), plot.left() - 8, area.height()}, qt(sweep.down->stops[at / columns].text), theme().faint, Qt::AlignRight);
+        draw_text(painter, {0, area.top(), plot.left() - 8, area.height()}, qt(sweep.down->stops[at / columns].text),
+                  theme().faint, Qt::AlignRight);
       }
       if (succeeds(point)) {
         const QColor fill = QColor::fromRgb(colours.rgb(range, std::log(std::max(*point.seconds, 1e-3))));
         painter.fillRect(area, fill);
-        draw_text(painter, area, qt(seconds_text(*point.seconds)), fill.lightness() > 110 ? Qt::black : Qt::white, Qt::AlignHCenter);
+        draw_text(painter, area, qt(seconds_text(*point.seconds)), fill.lightness() > 110 ? Qt::black : Qt::white,
+                  Qt::AlignHCenter);
       } else {
         paint_failure(painter, area, point);
       }
       const QPen flip(theme().alarm, 3);
       if (flips_before(at)) draw_line(painter, area.topLeft(), area.bottomLeft(), flip);
-      if (at >= columns && succeeds(point) && succeeds(sweep.points[at - columns]) && point.joins != sweep.points[at - columns].joins) {
+      if (at >= columns && succeeds(point) && succeeds(sweep.points[at - columns]) &&
+          point.joins != sweep.points[at - columns].joins) {
         draw_line(painter, area.bottomLeft(), area.bottomRight(), flip);
       }
     }
-    draw_box(painter, cell(plot, sweep.down->at * columns + sweep.across.at), Qt::transparent, QPen(theme().ink, 2.5), 3);
+    draw_box(painter, cell(plot, sweep.down->at * columns + sweep.across.at), Qt::transparent, QPen(theme().ink, 2.5),
+             3);
   }
 
   Session& session_;
@@ -158,10 +175,13 @@ class SweepView : public View {
     down_->setObjectName("sweep down");
     QBoxLayout* layout = box(QBoxLayout::TopToBottom, {canvas_});
     layout->setSpacing(0);
-    layout->insertLayout(0, box(QBoxLayout::LeftToRight, {plain_label("Vary"), across_, plain_label("and"), down_, nullptr,
-                                                          work_.make_progress_bar(), plain_label("A click applies a point.", "faint")}, 6));
+    layout->insertLayout(0, box(QBoxLayout::LeftToRight,
+                                {plain_label("Vary"), across_, plain_label("and"), down_, nullptr,
+                                 work_.make_progress_bar(), plain_label("A click applies a point.", "faint")},
+                                6));
     setLayout(layout);
-    for (QComboBox* choice : {across_, down_}) connect(choice, &QComboBox::currentIndexChanged, this, [this] { refresh(); });
+    for (QComboBox* choice : {across_, down_})
+      connect(choice, &QComboBox::currentIndexChanged, this, [this] { refresh(); });
     work_.on_failure = [this](const Diagnostic& fault) { show_notice(qt(fault.message)); };
   }
 
@@ -189,13 +209,17 @@ class SweepView : public View {
     for (const app::Knob& knob : knobs) labels << qt(knob.label);
     offer(*across_, labels);
     offer(*down_, QStringList("nothing else") + labels);
-    const auto request = std::tuple(session.draft(), session.query() == nullptr ? 0 : session.query()->id, across_->currentIndex(), down_->currentIndex());
+    const auto request = std::tuple(session.draft(), session.query() == nullptr ? 0 : session.query()->id,
+                                    across_->currentIndex(), down_->currentIndex());
     if (std::exchange(request_, request) == request) return;
     SweepPicture sweep{knobs[across_->currentIndex()]};
-    if (down_->currentIndex() > 0 && down_->currentIndex() - 1 != across_->currentIndex()) sweep.down = knobs[down_->currentIndex() - 1];
+    if (down_->currentIndex() > 0 && down_->currentIndex() - 1 != across_->currentIndex())
+      sweep.down = knobs[down_->currentIndex() - 1];
     if (std::exchange(opened_, session.opened()) != session.opened()) show_notice("Sweeping…");
-    work_.start([this, sweep, request, loaded = session.evaluation().loaded](const Job& job) mutable -> std::function<void()> {
-      sweep.points = or_raise(app::sweep_knobs(std::get<0>(request), loaded, sweep.across, sweep.down, std::get<1>(request), job));
+    work_.start([this, sweep, request,
+                 loaded = session.evaluation().loaded](const Job& job) mutable -> std::function<void()> {
+      sweep.points =
+          or_raise(app::sweep_knobs(std::get<0>(request), loaded, sweep.across, sweep.down, std::get<1>(request), job));
       return [this, sweep] {
         canvas_->sweep = sweep;
         canvas_->update();

@@ -28,8 +28,10 @@ std::vector<const StageReport*> stages_within(const RunReport& report, Range spa
 QString stage_tip(const StageReport& stage) {
   return qt(fmt::format("Stage {}: {}\n{} in {}; median {}, longest {}{}\n{}", stage_name(stage.id), stage.label,
                         plural(stage.tasks, "task"), seconds_text(*stage.end - *stage.start),
-                        figure_text(stage.median_task_seconds, seconds_text), figure_text(stage.max_task_seconds, seconds_text),
-                        stage.critical ? "; on the critical path" : "", fmt::join(stage.hot_keys, "; "))).trimmed();
+                        figure_text(stage.median_task_seconds, seconds_text),
+                        figure_text(stage.max_task_seconds, seconds_text),
+                        stage.critical ? "; on the critical path" : "", fmt::join(stage.hot_keys, "; ")))
+      .trimmed();
 }
 
 // The colours of a task's four phases.
@@ -51,9 +53,12 @@ void rasterize(const TaskLanes::Lane& lane, const Timeline& timeline, Range span
                const std::array<TaskColours, 2>& colours, std::span<QRgb> row) {
   const int width = static_cast<int>(row.size());
   const double scale = width / (span.high - span.low);
-  const auto pixel = [&](double time) { return static_cast<int>(std::clamp((time - span.low) * scale, 0.0, 1.0 * width)); };
+  const auto pixel = [&](double time) {
+    return static_cast<int>(std::clamp((time - span.low) * scale, 0.0, 1.0 * width));
+  };
   int x = 0;
-  for (auto piece = TaskLanes::seek(lane.begin(), lane.end(), span.low); piece != lane.end() && piece->start < span.high && x < width;
+  for (auto piece = TaskLanes::seek(lane.begin(), lane.end(), span.low);
+       piece != lane.end() && piece->start < span.high && x < width;
        piece = TaskLanes::seek(piece + 1, lane.end(), span.low + x / scale)) {
     const TaskSpan& task = timeline.tasks[piece->task];
     const TaskColours& colour = colours[stage && task.stage != *stage ? 1 : 0];
@@ -62,9 +67,10 @@ void rasterize(const TaskLanes::Lane& lane, const Timeline& timeline, Range span
     const int end = next - x > 5 ? next - 1 : next;
     const std::array seconds{task.read, task.compute, task.spill, task.write};
     if (task.ended != AttemptEnd::succeeded || end - x < 3) {
-      const QRgb whole = task.ended == AttemptEnd::failed   ? colour.failed
-                         : task.ended == AttemptEnd::killed ? colour.killed
-                                                            : colour.phases[std::ranges::max_element(seconds) - seconds.begin()];
+      const QRgb whole = task.ended == AttemptEnd::failed ? colour.failed
+                         : task.ended == AttemptEnd::killed
+                             ? colour.killed
+                             : colour.phases[std::ranges::max_element(seconds) - seconds.begin()];
       std::fill(row.begin() + x, row.begin() + end, whole);
     } else {
       double time = task.start;
@@ -108,11 +114,15 @@ void TimelineCanvas::set_playhead(std::optional<double> time) {
   update();
 }
 
-QRectF TimelineCanvas::plot() const { return QRectF(rect()).adjusted(5 * line_height(), 1.8 * line_height(), -16, -2 * line_height()); }
+QRectF TimelineCanvas::plot() const {
+  return QRectF(rect()).adjusted(5 * line_height(), 1.8 * line_height(), -16, -2 * line_height());
+}
 double TimelineCanvas::x_of(double time) const {
   return plot().left() + plot().width() * std::clamp((time - span_.low) / (span_.high - span_.low), 0.0, 1.0);
 }
-double TimelineCanvas::time_at(double x) const { return span_.low + (x - plot().left()) / plot().width() * (span_.high - span_.low); }
+double TimelineCanvas::time_at(double x) const {
+  return span_.low + (x - plot().left()) / plot().width() * (span_.high - span_.low);
+}
 
 void TimelineCanvas::paint(QPainter& painter) {
   if (runs_.empty()) return paint_notice(painter, "This run has no tasks to show.");
@@ -122,13 +132,16 @@ void TimelineCanvas::paint(QPainter& painter) {
   const double share = plot().height() / static_cast<double>(runs_.size());
   for (const Run& run : runs_) {
     const bool current = &run == &runs_.back();
-    QRectF area(plot().left(), plot().top() + share * static_cast<double>(task_areas_.size()), plot().width(), share - 6);
+    QRectF area(plot().left(), plot().top() + share * static_cast<double>(task_areas_.size()), plot().width(),
+                share - 6);
     if (runs_.size() > 1) {
-      draw_text(painter, {8, area.top(), area.width(), 1.3 * line_height()}, run.title, theme().ink, Qt::AlignLeft, true);
+      draw_text(painter, {8, area.top(), area.width(), 1.3 * line_height()}, run.title, theme().ink, Qt::AlignLeft,
+                true);
       area.setTop(area.top() + 1.4 * line_height());
     }
     area.setTop(paint_stages(painter, run, area, current) + 8);
-    area.setHeight(std::clamp(area.height(), 1.0, 3 * line_height() * static_cast<double>(std::max(run.lanes->slots(), 1UZ))));
+    area.setHeight(
+        std::clamp(area.height(), 1.0, 3 * line_height() * static_cast<double>(std::max(run.lanes->slots(), 1UZ))));
     task_areas_.push_back(area);
     paint_tasks(painter, run, area, current ? selected_stage_ : std::nullopt);
     paint_executors(painter, run, area);
@@ -136,14 +149,19 @@ void TimelineCanvas::paint(QPainter& painter) {
   }
   paint_playhead(painter);
   draw_legend(painter, {plot().left(), height() - line_height()},
-              {{theme().read, "read"}, {theme().compute, "compute"}, {theme().spill, "spill"}, {theme().write, "write"},
-               {theme().alarm, "failed; outlined: straggler"}, {blend(theme().page, theme().ink, 0.8), "critical path"}});
+              {{theme().read, "read"},
+               {theme().compute, "compute"},
+               {theme().spill, "spill"},
+               {theme().write, "write"},
+               {theme().alarm, "failed; outlined: straggler"},
+               {blend(theme().page, theme().ink, 0.8), "critical path"}});
 }
 
 void TimelineCanvas::paint_axis(QPainter& painter) {
   const double unit = time_unit(span_.high - span_.low);
   for (const double tick : axis_ticks(span_.low, span_.high, static_cast<int>(plot().width() / 90), unit)) {
-    draw_line(painter, {x_of(tick), plot().top() - 4}, {x_of(tick), plot().bottom()}, blend(theme().page, theme().line, 0.6));
+    draw_line(painter, {x_of(tick), plot().top() - 4}, {x_of(tick), plot().bottom()},
+              blend(theme().page, theme().line, 0.6));
     const QString text = qt(fmt::format("{:.7g} {}", tick / unit, unit == 1 ? "s" : unit == 60 ? "min" : "h"));
     if (x_of(tick) + fontMetrics().horizontalAdvance(text) / 2.0 > width()) continue;
     draw_text(painter, {x_of(tick) - 60, 4, 120, line_height()}, text, theme().faint, Qt::AlignHCenter);
@@ -180,7 +198,8 @@ double TimelineCanvas::paint_stages(QPainter& painter, const Run& run, const QRe
   return area.top() + pitch * rows;
 }
 
-void TimelineCanvas::paint_tasks(QPainter& painter, const Run& run, const QRectF& area, std::optional<int> stage) const {
+void TimelineCanvas::paint_tasks(QPainter& painter, const Run& run, const QRectF& area,
+                                 std::optional<int> stage) const {
   const QSize size = (area.size() * devicePixelRatioF()).toSize().expandedTo({1, 1});
   QImage image(size, QImage::Format_ARGB32_Premultiplied);
   image.fill(Qt::transparent);
@@ -207,7 +226,8 @@ void TimelineCanvas::paint_executors(QPainter& painter, const Run& run, const QR
     if (y < free_from || (at > 0 && y + line_height() > area.bottom())) continue;
     const QString name = qt(executors[at].name);
     draw_line(painter, {area.left() - 6, y}, {area.left(), y}, theme().line);
-    draw_text(painter, {2, y, area.left() - 10, line_height()}, name.size() < 5 ? "exec " + name : name, theme().faint, Qt::AlignRight);
+    draw_text(painter, {2, y, area.left() - 10, line_height()}, name.size() < 5 ? "exec " + name : name, theme().faint,
+              Qt::AlignRight);
     free_from = y + 1.5 * line_height();
   }
 }
@@ -223,9 +243,10 @@ void TimelineCanvas::paint_stragglers(QPainter& painter, const Run& run, const Q
     draw_box(painter, bar.adjusted(0, -1, 0, 1), Qt::transparent, QPen(theme().alarm, 1.5), 0);
     if (bar.width() < 15 * line_height() || std::exchange(labelled, true)) continue;
     const double y = bar.top() - area.top() > 2 * line_height() ? bar.top() - 1.2 * line_height() : bar.bottom() + 4;
-    draw_text(painter, {bar.left(), y, bar.width(), line_height()},
-              qt(fmt::format("task {} of stage {}: {}", task.index, stage_name(task.stage), seconds_text(task.seconds()))),
-              theme().bad, Qt::AlignRight);
+    draw_text(
+        painter, {bar.left(), y, bar.width(), line_height()},
+        qt(fmt::format("task {} of stage {}: {}", task.index, stage_name(task.stage), seconds_text(task.seconds()))),
+        theme().bad, Qt::AlignRight);
   }
 }
 
@@ -236,7 +257,8 @@ void TimelineCanvas::paint_playhead(QPainter& painter) const {
   veil.setAlpha(215);
   painter.fillRect(QRectF(QPointF(x, plot().top()), plot().bottomRight() + QPointF(2, 0)), veil);
   draw_line(painter, {x, plot().top() - 6}, {x, plot().bottom()}, QPen(theme().ink, 2));
-  const QString text = qt(fmt::format("{} · {} running", seconds_text(*playhead_), plural(runs_.back().lanes->running_at(*playhead_), "task")));
+  const QString text = qt(fmt::format("{} · {} running", seconds_text(*playhead_),
+                                      plural(runs_.back().lanes->running_at(*playhead_), "task")));
   const double wide = fontMetrics().horizontalAdvance(text) + 16;
   const QRectF label(std::clamp(x - wide / 2, 0.0, std::max(width() - wide, 0.0)), 2, wide, line_height() + 4);
   draw_box(painter, label, theme().ink);
@@ -251,7 +273,8 @@ std::pair<const TimelineCanvas::Run*, const TaskSpan*> TimelineCanvas::task_at(Q
     if (!area.contains(point) || place >= static_cast<double>(lanes.size())) continue;
     const TaskLanes::Lane& lane = lanes[static_cast<std::size_t>(place)];
     const auto piece = TaskLanes::seek(lane.begin(), lane.end(), time_at(point.x() - 1));
-    if (piece != lane.end() && piece->start <= time_at(point.x() + 1)) return {&runs_[at], &runs_[at].report->timeline->tasks[piece->task]};
+    if (piece != lane.end() && piece->start <= time_at(point.x() + 1))
+      return {&runs_[at], &runs_[at].report->timeline->tasks[piece->task]};
   }
   return {};
 }
@@ -260,11 +283,11 @@ QString TimelineCanvas::tip_at(QPointF point) {
   const auto [run, task] = task_at(point);
   if (task == nullptr) return Canvas::tip_at(point);
   const ExecutorSpan& executor = run->report->timeline->executors[task->executor];
-  return qt(fmt::format("Task {} of stage {}{}{}: {}\nread {}, compute {}, spill {}, write {}\nexecutor {} {}", task->index,
-                        stage_name(task->stage), task->speculative ? ", speculative" : "",
-                        std::array{"", ", failed", ", killed"}[std::to_underlying(task->ended)], seconds_text(task->seconds()),
-                        seconds_text(task->read), seconds_text(task->compute), seconds_text(task->spill),
-                        seconds_text(task->write), executor.name, executor.host));
+  return qt(fmt::format("Task {} of stage {}{}{}: {}\nread {}, compute {}, spill {}, write {}\nexecutor {} {}",
+                        task->index, stage_name(task->stage), task->speculative ? ", speculative" : "",
+                        std::array{"", ", failed", ", killed"}[std::to_underlying(task->ended)],
+                        seconds_text(task->seconds()), seconds_text(task->read), seconds_text(task->compute),
+                        seconds_text(task->spill), seconds_text(task->write), executor.name, executor.host));
 }
 
 void TimelineCanvas::clicked(QPointF point) {
@@ -280,7 +303,9 @@ void TimelineCanvas::dragged(QPointF from, QPointF to) {
   show_span({span_.low + shift, span_.high + shift});
 }
 
-void TimelineCanvas::wheelEvent(QWheelEvent* event) { zoom(std::pow(1.002, event->angleDelta().y()), time_at(event->position().x())); }
+void TimelineCanvas::wheelEvent(QWheelEvent* event) {
+  zoom(std::pow(1.002, event->angleDelta().y()), time_at(event->position().x()));
+}
 
 void TimelineCanvas::keyPressEvent(QKeyEvent* event) {
   const double step = (span_.high - span_.low) / 10;

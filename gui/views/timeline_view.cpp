@@ -35,8 +35,10 @@ class TimelineView : public View {
     const auto titled = [](const char* role, const ReportPtr& run) {
       return TimelineCanvas::Run{run ? role + qt(setting_text(*run)) : "", run};
     };
-    canvas_->show_runs({titled("Baseline: ", session.baseline()), titled("Now: ", session.report())}, session.selection().stage);
-    whole_->setVisible(session.evaluation().loaded.measured || (session.report() && session.report()->queries.size() > 1));
+    canvas_->show_runs({titled("Baseline: ", session.baseline()), titled("Now: ", session.report())},
+                       session.selection().stage);
+    whole_->setVisible(session.evaluation().loaded.measured ||
+                       (session.report() && session.report()->queries.size() > 1));
     const auto subject = std::tuple(session.report(), session.baseline(), session.query());
     if (std::exchange(subject_, subject) != subject) fit();
   }

@@ -23,8 +23,13 @@ struct ViewKind {
 
 // In the order of the tabs.
 constexpr auto all_views() {
-  return std::to_array<ViewKind>({{"Answer", make_answer_view}, {"Plan", make_plan_view}, {"Timeline", make_timeline_view},
-     {"Partitions", make_partitions_view}, {"Memory", make_memory_view}, {"Sweep", make_sweep_view}, {"Editor", make_editor_view}});
+  return std::to_array<ViewKind>({{"Answer", make_answer_view},
+                                  {"Plan", make_plan_view},
+                                  {"Timeline", make_timeline_view},
+                                  {"Partitions", make_partitions_view},
+                                  {"Memory", make_memory_view},
+                                  {"Sweep", make_sweep_view},
+                                  {"Editor", make_editor_view}});
 }
 
 }  // namespace joinscope::gui

@@ -55,7 +55,8 @@ TaskLanes::TaskLanes(const Timeline& timeline) : stragglers_(find_stragglers(tim
   std::vector<std::size_t> counts;
   counts.reserve(timeline.executors.size());
   for (const ExecutorSpan& executor : timeline.executors) counts.push_back(std::clamp(executor.slots, 1, 1024));
-  for (const TaskSpan& task : timeline.tasks) counts[task.executor] = std::max<std::size_t>(counts[task.executor], task.slot + 1);
+  for (const TaskSpan& task : timeline.tasks)
+    counts[task.executor] = std::max<std::size_t>(counts[task.executor], task.slot + 1);
   first_slots_.push_back(0);
   for (const std::size_t count : counts) first_slots_.push_back(first_slots_.back() + count);
 
