@@ -45,14 +45,14 @@ std::string command_line(const Draft& draft, std::optional<std::int64_t> query);
 struct Loaded {
   std::filesystem::path path;
   std::optional<std::string> text;
-  Conf conf;
+  Conf conf = Conf();
   InputPtr input;                             // of a log, null until the first what-if
   std::shared_ptr<const RunReport> measured;  // of a log
 };
 
 struct Evaluation {
   Loaded loaded;
-  Conf conf;  // with the draft's changes
+  Conf conf = Conf();  // with the draft's changes
   std::shared_ptr<const RunReport> report;
 };
 
