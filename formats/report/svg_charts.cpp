@@ -104,7 +104,7 @@ std::string plan_svg(const QueryReport& query) {
         is_join(view)       ? "warning"
         : is_exchange(view) ? "accent"
                             : "line");
-    const std::string note = adaptive_note(view, query);
+    const std::string note = adaptive_note(node, query);
     const std::string rows = view.rows ? plural(*view.rows, "row") : "";
     boxes += svg_label(x, y + 16, view.name, 30, "strong", "middle") +
              svg_label(x, y + 31, note.empty() ? view.detail : "AQE: " + note, 33, note.empty() ? "faint" : "good",

@@ -5,7 +5,7 @@
 
 namespace joinscope::gui {
 
-Background::Background() {
+Background::Background(QObject* owner) : QObject(owner) {
   // A second thread lets a new request start while the stopped one winds down.
   pool_.setMaxThreadCount(2);
   reveal_.setSingleShot(true);

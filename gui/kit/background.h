@@ -14,7 +14,7 @@ class Background : public QObject {
   // Runs on a worker, and returns what to do with its result on the UI thread. It may raise a DiagnosticError.
   using Work = std::function<std::function<void()>(const Job&)>;
 
-  Background();
+  explicit Background(QObject* owner);
   ~Background() override;
 
   void start(Work work);

@@ -6,7 +6,7 @@
 
 namespace joinscope::gui {
 
-Session::Session() {
+Session::Session(QObject* owner) : QObject(owner) {
   background_.on_failure = [this](const Diagnostic& fault) { report_fault(fault); };
 }
 

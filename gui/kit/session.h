@@ -21,7 +21,7 @@ struct Selection {
 // The work in hand: the draft with its history, its latest answer, and what is selected. Every view reads it.
 class Session : public QObject {
  public:
-  Session();
+  explicit Session(QObject* owner);
 
   // An input that cannot be read leaves the work in hand as it is.
   void open(const std::vector<std::filesystem::path>& paths, const std::function<void()>& on_opened = {});
@@ -84,7 +84,7 @@ class Session : public QObject {
   std::optional<Diagnostic> fault_;
   int opened_ = 0;
   std::vector<std::pair<QPointer<QObject>, std::function<void()>>> listeners_;
-  Background background_;
+  Background background_{this};
 };
 
 // A tab of the workbench. It catches up with the session only while it can be seen.

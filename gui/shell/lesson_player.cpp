@@ -41,6 +41,7 @@ QWidget* answer_page(const std::vector<std::string>& paragraphs) {
 
 LessonPlayer::LessonPlayer() {
   title_->setProperty("role", "title");
+  steps_->setObjectName("steps");
   QBoxLayout* layout = box(QBoxLayout::TopToBottom, {steps_});
   layout->setSpacing(0);
   layout->insertLayout(
@@ -66,7 +67,7 @@ void LessonPlayer::open(const std::filesystem::path& path, const std::function<v
 
 void LessonPlayer::show_lesson(const app::PreparedLesson& lesson) {
   while (steps_->count() > 0) delete steps_->widget(steps_->count() - 1);
-  session_ = std::make_unique<Session>();
+  session_ = std::make_unique<Session>(this);
   guesses_ = right_guesses_ = 0;
   title_->setText(qt(lesson.title));
   for (const app::PosedQuestion& question : lesson.questions) add_step("Guess", question_page(question));

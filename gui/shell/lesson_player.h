@@ -16,7 +16,6 @@ class LessonPlayer : public QWidget {
   ~LessonPlayer() override;
 
   void open(const std::filesystem::path& path, const std::function<void()>& on_ready);
-  bool busy() const { return work_.busy() || (session_ && session_->background().busy()); }
 
   std::function<void()> on_finished;
   std::function<void(const app::Draft&)> on_explore;
@@ -38,7 +37,7 @@ class LessonPlayer : public QWidget {
   int guesses_ = 0;
   int right_guesses_ = 0;
   std::unique_ptr<Session> session_;
-  Background work_;
+  Background work_{this};
 };
 
 }  // namespace joinscope::gui

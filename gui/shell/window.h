@@ -40,7 +40,7 @@ class Window : public QMainWindow {
   void export_report();
   void set_presenting(bool presenting);
 
-  Session session_;
+  Session session_{this};
   QStackedWidget* pages_ = new QStackedWidget;
   QWidget* workbench_ = nullptr;
   LessonPlayer* player_ = nullptr;

@@ -106,7 +106,7 @@ class PlanCanvas : public Canvas {
         const QRectF area = area_of(plan, plan.nodes[n]);
         if (!area.intersects(seen)) continue;
         const PlanView& node = plan.nodes[n].view;
-        paint_node(painter, area, node, p + 1 == plans_.size() ? adaptive_note(node, *query) : "");
+        paint_node(painter, area, node, p + 1 == plans_.size() ? adaptive_note(plan.nodes[n], *query) : "");
         add_spot(painter, area, qt(node.name + " " + node.detail),
                  [this, p, n, choice = Selection{node.stage, node.node}] {
                    chosen_ = {p, n};

@@ -232,7 +232,7 @@ class SweepView : public View {
   QComboBox* down_ = new QComboBox;
   std::tuple<app::Draft, std::int64_t, int, int> request_;
   int opened_ = 0;
-  Background work_;
+  Background work_{this};
 };
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <map>
 #include <set>
 #include <span>
 
@@ -38,9 +39,16 @@ void add_findings(Section& section, std::span<const Finding> findings, std::size
     const bool is_note = finding.severity == Severity::note;
     const char* label = is_note ? "Note:" : has_cause && &finding == findings.data() ? "Cause:" : "Also:";
     section.blocks.emplace_back(Paragraph{finding.text, tone_of(finding.severity), label});
-    if (!finding.advice.empty()) section.blocks.emplace_back(Paragraph{finding.advice, Tone::good, "Fix:"});
+    if (!finding.advice.empty())
+      section.blocks.emplace_back(
+          Paragraph{finding.advice, is_note ? Tone::faint : Tone::good, is_note ? " " : "Fix:"});
   }
   note_left_out(section, findings.size(), most, "findings");
+}
+
+Paragraph reason_of(const Decision& decision) {
+  return {fmt::format("{} [{}{}]", decision.reason, decision.at_run_time ? "AQE: " : "", decision.rule),
+          decision.fired ? Tone::good : Tone::warning, decision.fired ? "✓" : "✗"};
 }
 
 Section remarks_section(std::string title, std::span<const std::string> remarks, Tone tone, std::size_t most) {
@@ -84,33 +92,46 @@ void add_replay_fit(Section& section, const RunReport& report) {
                 std::abs(error) > 0.15 ? Tone::warning : Tone::accent, "Fit:"});
 }
 
-Section decisions_section(const QueryReport& query, bool at_run_time) {
-  Section section{at_run_time ? "Why: at run time (AQE)" : "Why: before the run"};
+// One section for each join or Exchange, with the static planner's reasons before AQE's.
+void add_decisions(Page& page, const QueryReport& query) {
+  std::map<std::string, std::size_t> sections;
   std::set<std::string> said;
   for (const Decision& decision : query.decisions) {
-    if (decision.at_run_time != at_run_time) continue;
-    const std::string text = fmt::format("{}{}{} [{}]", decision.subject, decision.subject.empty() ? "" : ": ",
-                                         decision.reason, decision.rule);
-    if (!said.insert(text).second) continue;
-    section.blocks.emplace_back(
-        Paragraph{text, decision.fired ? Tone::good : Tone::warning, decision.fired ? "yes" : "no"});
+    if (!said.insert(decision.subject + decision.reason).second) continue;
+    // Rewrites come before the join's keys are known, so their subject lacks them.
+    const auto fuller = std::ranges::find_if(
+        query.joins, [&](const JoinReport& join) { return join.node != 0 && join.node == decision.node; });
+    const std::string& subject = fuller == query.joins.end() ? decision.subject : fuller->label;
+    const auto [entry, is_new] = sections.try_emplace(subject, page.size());
+    if (is_new) page.push_back({subject.empty() ? "Why" : "Why: " + subject});
+    page[entry->second].blocks.emplace_back(reason_of(decision));
   }
-  return section;
+  if (query.decisions.empty()) page.push_back({"Why", {Paragraph{"No reasons are on record for this query."}}});
+}
+
+bool was_replanned(const QueryReport& query) {
+  const auto name = [](const OutlineNode& node) { return node.view.name; };
+  return query.initial_plan && query.final_plan &&
+         !std::ranges::equal(outline(*query.initial_plan), outline(*query.final_plan), {}, name, name);
 }
 
 void add_details(Page& page, const QueryReport& query, Producer producer, const AnswerOptions& options) {
   const Lengths most = lengths_for(options);
-  if ((options.why || options.complete) && query.initial_plan && query.final_plan) {
+  if ((options.why || options.complete) && was_replanned(query)) {
     page.push_back(plan_section({.initial_plan = query.initial_plan}, producer, most.operators));
   }
   page.push_back(plan_section(query, producer, most.operators));
   page.push_back(limits_section(query, most.limits));
   page.push_back(broadcasts_section(query, most.broadcasts));
   page.push_back(stages_section("Stages", query.stages, most.stages));
-  if (!options.why) return;
-  page.push_back(decisions_section(query, false));
-  page.push_back(decisions_section(query, true));
-  if (query.decisions.empty()) page.push_back({"Why", {Paragraph{"No reasons are on record for this query."}}});
+  if (options.why) add_decisions(page, query);
+}
+
+// Beside a query, they are worth the room only if one takes a real share of the run.
+bool other_stages_matter(const RunReport& report) {
+  return std::ranges::any_of(report.other_stages, [&](const StageReport& stage) {
+    return stage.end.value_or(0) - stage.start.value_or(0) > 0.05 * report.seconds.value_or(0);
+  });
 }
 
 std::string query_title(const QueryReport& query) {
@@ -138,7 +159,7 @@ Page answer(const RunReport& report, const AnswerOptions& options) {
     head.blocks.emplace_back(verdict(report));
     add_replay_fit(head, report);
   }
-  add_findings(head, report.findings, most.findings, !lone_query);
+  add_findings(head, report.findings, query == nullptr || options.complete ? most.findings : 2, !lone_query);
   page.push_back(std::move(head));
   page.push_back(remarks_section("Load report", report.load_report, Tone::warning, most.remarks));
   if (report.queries.size() > 1 && !options.query) page.push_back(queries_section(report, most.queries));
@@ -147,7 +168,7 @@ Page answer(const RunReport& report, const AnswerOptions& options) {
     add_verdict(page.back(), *query, report.producer, most);
   }
   if (query != nullptr) add_details(page, *query, report.producer, options);
-  if (!options.query) {
+  if (query == nullptr || options.complete || (!options.query && other_stages_matter(report))) {
     const std::size_t rows = query == nullptr || options.complete ? most.stages : 3;
     page.push_back(stages_section("Stages outside SQL queries", report.other_stages, rows));
   }
@@ -160,9 +181,7 @@ Page answer(const RunReport& report, const AnswerOptions& options) {
 Page operator_page(const PlanView& view, const QueryReport& query) {
   Section reasons{view.name + " " + view.detail};
   for (const Decision& decision : query.decisions) {
-    if (decision.node == 0 || decision.node != view.node) continue;
-    reasons.blocks.emplace_back(Paragraph{decision.reason, decision.fired ? Tone::good : Tone::warning,
-                                          decision.rule + (decision.fired ? ":" : ", not applied:")});
+    if (decision.node != 0 && decision.node == view.node) reasons.blocks.emplace_back(reason_of(decision));
   }
   for (const Finding& finding : query.findings) {
     if (view.stage && finding.stage == view.stage) add_findings(reasons, {&finding, 1}, 1, true);

@@ -55,7 +55,7 @@ std::string joins_text(const QueryReport& query) {
 }  // namespace
 
 Cell belief_cell(const Figure& believed, const Figure& actual) {
-  if (believed >= 0.99 * BelievedBytes{BelievedBytes::most}.real()) return {"unknown", Tone::warning};
+  if (believed >= 0.99 * BelievedBytes{BelievedBytes::most}.real()) return {"8 EiB+", Tone::warning};
   const bool far_off = believed && actual > 1.0 * mib && (*believed > 10 * *actual || *actual > 10 * *believed);
   return bytes_cell(believed, far_off ? Tone::warning : Tone::faint);
 }
@@ -81,6 +81,8 @@ Section queries_section(const RunReport& report, std::size_t most) {
   };
   for (const std::size_t i : weightiest(queries.size(), most, weight)) {
     const QueryReport& query = queries[i];
+    // A log is full of statements that take no time.
+    if (most < queries.size() && weight(i) < longest / 200) break;
     std::string cause = query.findings.empty() ? "" : query.findings.front().kind;
     std::ranges::replace(cause, '_', ' ');
     grid.rows.push_back({{std::to_string(query.id), Tone::strong},
@@ -103,7 +105,7 @@ Section plan_section(const QueryReport& query, Producer producer, std::size_t mo
     const PlanView& view = node.view;
     const Tone tone = is_join(view) ? Tone::strong : is_exchange(view) ? Tone::accent : Tone::plain;
     grid.rows.push_back({{fmt::format("{}{} {}", node.branch, view.name, view.detail), tone},
-                         {adaptive_note(view, query), Tone::good},
+                         {adaptive_note(node, query), Tone::good},
                          {figure_text(view.rows, count_text)},
                          bytes_cell(view.bytes),
                          belief_cell(view.believed_bytes, view.bytes),

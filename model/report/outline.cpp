@@ -9,11 +9,24 @@
 namespace joinscope {
 namespace {
 
+// A subquery that only prunes or filters: it has no join of its own.
+bool is_side_query(const PlanView& view) {
+  const auto has_join = [](this const auto& self, const PlanView& node) -> bool {
+    return is_join(node) || std::ranges::any_of(node.inputs, self);
+  };
+  return view.name.contains("Subquery") && !has_join(view);
+}
+
+bool is_shuffle_read(const PlanView& view) {
+  return view.name == "AQEShuffleRead" || view.name == "CustomShuffleReader";
+}
+
 bool is_minor(const PlanView& view) {
-  constexpr std::array<std::string_view, 7> minor{
-      "Project", "Filter", "Sort", "InputAdapter", "ColumnarToRow", "RowToColumnar", "AdaptiveSparkPlan"};
-  return view.inputs.size() == 1 && (std::ranges::contains(minor, view.name) || view.name.ends_with("QueryStage") ||
-                                     view.name.starts_with("WholeStageCodegen"));
+  constexpr auto minor =
+      std::to_array<std::string_view>({"Project", "Filter", "Sort", "InputAdapter", "ColumnarToRow", "RowToColumnar",
+                                       "AdaptiveSparkPlan", "SerializeFromObject", "DeserializeToObject"});
+  return std::ranges::contains(minor, view.name) || view.name.ends_with("QueryStage") ||
+         view.name.starts_with("WholeStageCodegen") || is_shuffle_read(view);
 }
 
 void inherit_figures(PlanView& exchange, const PlanView& input) {
@@ -30,32 +43,36 @@ struct Outliner {
   std::vector<OutlineNode> nodes;
   double leaves = 0;
 
-  const PlanView& shown(const PlanView& view) const {
-    const PlanView* kept = &view;
-    while (folding == Folding::main_operators && is_minor(*kept)) kept = &kept->inputs.front();
-    return *kept;
+  std::vector<const PlanView*> inputs_of(const PlanView& view) const {
+    std::vector<const PlanView*> inputs;
+    for (const PlanView& input : view.inputs) {
+      if (folding == Folding::every_operator || !is_side_query(input)) inputs.push_back(&input);
+    }
+    return inputs;
   }
 
-  double add(const PlanView& view, std::optional<std::size_t> parent, const std::string& branch,
+  double add(const PlanView& top, std::optional<std::size_t> parent, const std::string& branch,
              const std::string& indent, int forks) {
+    OutlineNode node{.parent = parent, .branch = branch, .depth = parent ? nodes[*parent].depth + 1 : 0};
+    const PlanView* view = &top;
+    std::vector<const PlanView*> inputs = inputs_of(top);
+    while (folding == Folding::main_operators && inputs.size() == 1 && is_minor(*view)) {
+      if (is_shuffle_read(*view)) node.read_as = view->detail;
+      view = inputs.front();
+      inputs = inputs_of(*view);
+    }
+    node.view = {view->name, view->detail, view->node, view->stage, view->rows, view->bytes, view->believed_bytes};
+    if (is_exchange(*view) && !inputs.empty()) inherit_figures(node.view, *inputs.front());
     const std::size_t at = nodes.size();
-    nodes.push_back({{view.name, view.detail, view.node, view.stage, view.rows, view.bytes, view.believed_bytes},
-                     parent,
-                     branch,
-                     parent ? nodes[*parent].depth + 1 : 0});
-    if (view.inputs.empty()) return nodes[at].column = leaves++;
-    if (is_exchange(view)) inherit_figures(nodes[at].view, view.inputs.front());
-    if (view.inputs.size() == 1) {
-      const double column = add(shown(view.inputs.front()), at, indent, indent, forks);
-      return nodes[at].column = column;
+    nodes.push_back(std::move(node));
+    if (inputs.empty()) return nodes[at].column = leaves++;
+    double columns = inputs.size() == 1 ? add(*inputs.front(), at, indent, indent, forks) : 0;
+    for (std::size_t i = 0; inputs.size() > 1 && i < inputs.size(); ++i) {
+      const bool last = i + 1 == inputs.size();
+      const std::string deeper = forks < deepest_indent ? indent + (last ? "  " : "│ ") : indent;
+      columns += add(*inputs[i], at, indent + (last ? "└ " : "├ "), deeper, forks + 1);
     }
-    double columns = 0;
-    for (const PlanView& input : view.inputs) {
-      const bool last = &input == &view.inputs.back();
-      const std::string deeper = forks < deepest_indent ? indent + (last ? "   " : "│  ") : indent;
-      columns += add(shown(input), at, indent + (last ? "└─ " : "├─ "), deeper, forks + 1);
-    }
-    return nodes[at].column = columns / static_cast<double>(view.inputs.size());
+    return nodes[at].column = columns / static_cast<double>(inputs.size());
   }
 };
 
@@ -63,7 +80,7 @@ struct Outliner {
 
 std::vector<OutlineNode> outline(const PlanView& plan, Folding folding) {
   Outliner outliner{folding};
-  outliner.add(outliner.shown(plan), std::nullopt, "", "", 0);
+  outliner.add(plan, std::nullopt, "", "", 0);
   return std::move(outliner.nodes);
 }
 
@@ -71,9 +88,10 @@ bool is_join(const PlanView& view) { return view.name.contains("Join") || view.n
 
 bool is_exchange(const PlanView& view) { return view.name.contains("Exchange"); }
 
-std::string adaptive_note(const PlanView& view, const QueryReport& query) {
+std::string adaptive_note(const OutlineNode& node, const QueryReport& query) {
+  const PlanView& view = node.view;
   const auto join = std::ranges::find(query.joins, view.node, &JoinReport::node);
-  if (!is_join(view) || join == query.joins.end()) return "";
+  if (!is_join(view) || join == query.joins.end()) return node.read_as;
   const bool changed = join->initial_strategy && *join->initial_strategy != join->strategy;
   if (!changed) return join->skew_split ? "skew split" : "";
   return fmt::format("was {}{}", to_string(*join->initial_strategy), join->skew_split ? ", skew split" : "");

@@ -1,0 +1,47 @@
+#include "gui/shell/row_animation.h"
+#include "gui/views/views.h"
+#include "tests/gui/driver.h"
+
+namespace joinscope::gui {
+
+// Hidden: it runs only by name. docs/gui.md has the command.
+TEST_CASE_METHOD(Driver, "screenshots", "[.]") {
+  const QString input = qEnvironmentVariable("INPUT", "scenarios/city-orders.json");
+  const auto shoot = [&, prefix = qEnvironmentVariable("PREFIX", "build/")](const QString& name) {
+    CHECK(fault() == "");
+    CHECK(window.grab().save(prefix + name.toLower() + ".png"));
+  };
+  window.resize(qEnvironmentVariableIsSet("LARGE") ? QSize(2560, 1440) : QSize(1280, 800));
+  trigger(qEnvironmentVariable("THEME", "Light"));
+  shoot("gallery");
+  if (input.contains("lessons/")) {
+    window.open_lesson(input.toStdString());
+    settle();
+    click("choice 0");
+    for (const char* step : {"guess", "watch", "play", "end"}) {
+      if (step == std::string_view("watch"))
+        dynamic_cast<RowAnimation&>(canvas("Rows moving between executors")).set_progress(0.85);
+      shoot(step);
+      click("Next");
+    }
+    return;
+  }
+  open(input.toStdString());
+  for (const QString& setting : qEnvironmentVariable("CONF").split(' ', Qt::SkipEmptyParts)) {
+    if (!session.pinned()) click("Pin as baseline");
+    find<QLineEdit>("setting").setText(setting);
+    press(find<QLineEdit>("setting"), Qt::Key_Return);
+  }
+  for (const ViewKind& view : all_views()) {
+    if (qEnvironmentVariable("SKIP").contains(view.name)) continue;
+    trigger(view.name);
+    if (view.name == std::string_view("Plan")) click(canvas("Plan graph"), "Join");
+    shoot(view.name);
+    if (view.name != std::string_view("Sweep") || !session.draft().text) continue;
+    find<QComboBox>("sweep down").setCurrentText("Data size");
+    settle();
+    shoot("heat-map");
+  }
+}
+
+}  // namespace joinscope::gui

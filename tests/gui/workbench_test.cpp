@@ -1,0 +1,165 @@
+#include "gui/kit/code_edit.h"
+#include "gui/views/timeline_canvas.h"
+#include "gui/views/views.h"
+#include "tests/gui/driver.h"
+
+namespace joinscope::gui {
+namespace {
+
+constexpr const char* skewed = "scenarios/city-orders.json";
+constexpr const char* threshold = "spark.sql.autoBroadcastJoinThreshold";
+
+constexpr std::string_view tiny_log =
+    R"({"Event":"SparkListenerLogStart","Spark Version":"3.5.1"}
+{"Event":"SparkListenerApplicationStart","App Name":"<b>nightly</b>","Timestamp":1000}
+{"Event":"SparkListenerApplicationEnd","Timestamp":9000}
+)";
+
+}  // namespace
+
+TEST_CASE_METHOD(Driver, "a card opens its scenario, the threshold flips the plan, and undo flips it back") {
+  click("city-orders");
+  REQUIRE(fault().empty());
+  CHECK(strategy() == JoinStrategy::sort_merge);
+  const QString verdict = find<QWidget>("verdict").accessibleName();
+  trigger("Plan");
+  for (int step = 0; step < 4; ++step) press(find<QSlider>(threshold), Qt::Key_Right);
+  CHECK(strategy() == JoinStrategy::broadcast_hash);
+  CHECK(canvas("Plan graph").spots().front().tip.startsWith("BroadcastHashJoin"));
+  CHECK(find<QWidget>("verdict").accessibleName() != verdict);
+
+  trigger("Copy as command");
+  CHECK(QApplication::clipboard()->text().endsWith("city-orders.json --conf spark.sql.autoBroadcastJoinThreshold=10m"));
+  trigger("Undo");
+  CHECK(strategy() == JoinStrategy::sort_merge);
+  CHECK(find<QSlider>(threshold).value() == 0);
+  trigger("Redo");
+  CHECK(strategy() == JoinStrategy::broadcast_hash);
+}
+
+TEST_CASE_METHOD(Driver, "a newer request voids an older one") {
+  open(skewed);
+  find<QSlider>(threshold).setValue(8);
+  find<QSlider>(threshold).setValue(0);
+  bool saw_older = false;
+  session.watch(&window, [&] { saw_older |= strategy() != JoinStrategy::sort_merge; });
+  settle();
+  CHECK_FALSE(saw_older);
+  CHECK_FALSE(session.stale());
+}
+
+TEST_CASE_METHOD(Driver, "selecting an operator says why it is there and selects its stage") {
+  open(skewed);
+  trigger("Plan");
+  click(canvas("Plan graph"), "SortMergeJoin");
+  CHECK(session.selection().stage == session.query()->joins[0].stage);
+  CHECK(find<QTextBrowser>().toPlainText().contains("JoinSelection"));
+}
+
+TEST_CASE_METHOD(Driver, "changes are saved, and a reopened file gives the same answer") {
+  const auto path = write("mine.json", "// mine\n" + app::read_text_file(skewed).value());
+  open(path);
+  click("spark.sql.adaptive.enabled");
+  press(find<QSlider>("/tables/orders/columns/city_id/hot/1"), Qt::Key_Right);
+  const Figure seconds = session.query()->seconds;
+  CHECK(window.isWindowModified());
+  trigger("Save");
+  CHECK_FALSE(window.isWindowModified());
+  CHECK(app::read_text_file(path)->starts_with("// mine"));
+
+  open("scenarios/range-join.json");
+  open(path);
+  CHECK(session.query()->seconds == seconds);
+  CHECK(session.query()->joins[0].skew_split);
+}
+
+TEST_CASE_METHOD(Driver, "a broken file is refused and the work is kept") {
+  open(skewed);
+  click("spark.sql.adaptive.enabled");
+  const app::Draft draft = session.draft();
+  const ReportPtr report = session.report();
+  for (const char* text : {R"({"tables": {"t": )", "neither JSON nor a log", ""}) {
+    open(write("broken.json", text));
+    CHECK(find<QLabel>("fault").text().contains("broken.json"));
+    CHECK(session.draft() == draft);
+    CHECK(session.report() == report);
+  }
+}
+
+TEST_CASE_METHOD(Driver, "a long load is cancelled and the work is kept") {
+  open(skewed);
+  std::string log(tiny_log);
+  while (log.size() < 50'000'000) log += "{\"Event\":\"com.example.Heartbeat\"}\n";
+  window.open({write("long.log", log)});
+  REQUIRE(session.background().busy());
+  trigger("Cancel or leave");
+  CHECK(find<QLabel>("fault").text() == "Cancelled.");
+  CHECK(session.draft().path.filename() == "city-orders.json");
+}
+
+TEST_CASE_METHOD(Driver, "a slip in the SQL is marked in place, and the last answer stays") {
+  open(skewed);
+  trigger("Editor");
+  auto& sql = dynamic_cast<CodeEdit&>(find<QPlainTextEdit>("sql"));
+  sql.moveCursor(QTextCursor::End);
+  QTest::keyClicks(&sql, " WHERE amuont > 5");
+  sql.commit();
+  settle();
+  REQUIRE(sql.extraSelections().size() == 1);
+  CHECK(sql.extraSelections()[0].cursor.selectedText() == "amuont");
+  CHECK(find<QPlainTextEdit>("source").extraSelections().at(0).cursor.selectedText() == "amuont");
+  CHECK(strategy() == JoinStrategy::sort_merge);
+  trigger("Undo");
+  CHECK(fault().empty());
+  CHECK_FALSE(sql.toPlainText().contains("amuont"));
+
+  find<QTableWidget>().item(0, 2)->setText("400M");
+  settle();
+  CHECK(session.query()->rows > 399e6);
+}
+
+TEST_CASE_METHOD(Driver, "a point of a sweep is applied by a click") {
+  open(skewed);
+  trigger("Sweep");
+  click(canvas("Sweep"), "BroadcastHashJoin");
+  CHECK(strategy() == JoinStrategy::broadcast_hash);
+}
+
+TEST_CASE_METHOD(Driver, "the timeline zooms and scrubs") {
+  open(skewed);
+  trigger("Timeline");
+  auto& timeline = dynamic_cast<TimelineCanvas&>(canvas("Timeline of tasks"));
+  const Range whole = timeline.span();
+  press(timeline, Qt::Key_Plus);
+  CHECK(timeline.span().high < whole.high);
+  press(timeline, Qt::Key_0);
+  CHECK(timeline.span().high == whole.high);
+  QTest::mouseClick(&timeline, Qt::LeftButton, {}, {timeline.width() / 2, 5});
+  CHECK(timeline.playhead() > 0.3 * whole.high);
+}
+
+TEST_CASE_METHOD(Driver, "dropped data files become a scenario that joins them") {
+  window.open({write("订单.csv", "city,amount\n1,5\n2,6\n"), write("cities.csv", "city,name\n1,北京\n")});
+  settle();
+  REQUIRE(fault().empty());
+  CHECK(session.query()->joins.at(0).label.contains("订单"));
+}
+
+TEST_CASE_METHOD(Driver, "every view exports, for a scenario and for a log with no query") {
+  for (const std::filesystem::path& input : {std::filesystem::path(skewed), write("tiny.log", tiny_log)}) {
+    open(input);
+    REQUIRE(fault().empty());
+    for (const ViewKind& view : all_views()) {
+      trigger(view.name);
+      QWidget& picture = static_cast<View*>(find<QTabWidget>().currentWidget())->picture();
+      REQUIRE(export_picture(picture, scratch.filePath("view.png")));
+      REQUIRE(export_picture(picture, scratch.filePath("view.svg")));
+      CHECK(QImage(scratch.filePath("view.png")).size() == picture.size());
+      CHECK(app::read_text_file(scratch.filePath("view.svg").toStdString())->contains("</svg>"));
+    }
+  }
+  trigger("Answer");
+  CHECK(find<QTextBrowser>().toPlainText().contains("<b>nightly</b>"));
+}
+
+}  // namespace joinscope::gui
