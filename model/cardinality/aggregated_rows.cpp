@@ -42,12 +42,7 @@ class AggregatedRows final : public Relation {
     const Aggregate& aggregate = *node.as<Aggregate>();
     for (const NamedExpr& key : aggregate.keys) keys_.push_back(key.expr);
     const Distribution& before = input_->distribution(keys_);
-    const auto is_key = [&](const ExprPtr& expr) {
-      return std::ranges::any_of(keys_, [&](const ExprPtr& key) { return same_expr(*key, *expr); });
-    };
-    const bool groups_stay_whole =
-        !division.partitioned_by.empty() && std::ranges::all_of(division.partitioned_by, is_key);
-    const double tasks = aggregate.map_side && !groups_stay_whole ? std::max(division.tasks, 1.0) : 1;
+    const double tasks = aggregate.map_side ? division.tasks_per_key(keys_) : 1;
     const double gathered = tasks > 1 && input_->facts().in_file_order ? clustering(before, tasks) : 1;
     groups_ = reweighted(before, [&](double rows) {
       return std::max(std::min(rows, 1.0), gathered * tasks * any_of_tries(1 / tasks, rows));

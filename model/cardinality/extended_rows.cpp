@@ -98,14 +98,17 @@ class GeneratedRows final : public ExtendedRows {
 
 class WindowedRows final : public ExtendedRows {
  public:
-  WindowedRows(RelationPtr source, const Plan& node) : ExtendedRows(std::move(source)), window_(*node.as<Window>()) {
+  WindowedRows(RelationPtr source, const Plan& node, const Division& division)
+      : ExtendedRows(std::move(source)), window_(*node.as<Window>()) {
+    groups_ = all_bands(input->distribution(window_.partition_by));
+    const double tasks = window_.map_side ? division.tasks_per_key(window_.partition_by) : 1;
+    for (Band& band : groups_) band.keys *= tasks * any_of_tries(1 / tasks, band.rows_per_key());
     std::vector<Row> rows = input->sample();
-    const std::vector<Band> groups = all_bands(input->distribution(window_.partition_by));
     for (const WindowCall& call : window_.calls) {
       const bool takes_value = !call.function->args.empty() && call.function->args[0]->type == call.result.type;
       const RowMapper value_of(std::span(call.function->args).first(takes_value ? 1 : 0), input->columns());
       for (std::size_t i = 0; i < rows.size(); ++i) {
-        const double rank = std::ceil(group_size(groups, uniform_draw(i, 1)) * uniform_draw(i, 2));
+        const double rank = std::ceil(group_size(groups_, uniform_draw(i, 1)) * uniform_draw(i, 2));
         rows[i].push_back(takes_value ? value_of(input->sample()[i])[0]
                                       : invented_value(call.result.type, static_cast<std::uint64_t>(rank)));
       }
@@ -127,14 +130,13 @@ class WindowedRows final : public ExtendedRows {
   // Rank r is on as many rows as there are groups of at least r rows, which `WHERE rank = 1` depends on.
   Distribution ranks(const DataType& type) const {
     constexpr int listed_ranks = 1000;
-    const std::vector<Band> groups = all_bands(input->distribution(window_.partition_by));
     Distribution result{.types = {type}};
     for (int rank = 1; rank <= listed_ranks; ++rank) {
       double rows = 0;
-      for (const Band& band : groups) rows += band.keys * std::clamp(band.rows_per_key() - rank + 1, 0.0, 1.0);
+      for (const Band& band : groups_) rows += band.keys * std::clamp(band.rows_per_key() - rank + 1, 0.0, 1.0);
       result.hot.push_back({.key = {from_number(rank, type)}, .rows = rows});
     }
-    if (const double longest = groups.empty() ? 0 : groups[0].rows_per_key(); longest > listed_ranks) {
+    if (const double longest = groups_.empty() ? 0 : groups_[0].rows_per_key(); longest > listed_ranks) {
       result.tail.push_back({.keys = longest - listed_ranks, .rows = count() - result.rows()});
       result.quantiles = {from_number(listed_ranks + 1, type), from_number(longest, type)};
     }
@@ -152,6 +154,7 @@ class WindowedRows final : public ExtendedRows {
   }
 
   Window window_;
+  std::vector<Band> groups_;  // that are ranked apart
 };
 
 }  // namespace
@@ -160,8 +163,8 @@ RelationPtr generated_rows(RelationPtr input, const Plan& generate) {
   return std::make_shared<GeneratedRows>(std::move(input), generate);
 }
 
-RelationPtr windowed_rows(RelationPtr input, const Plan& window) {
-  return std::make_shared<WindowedRows>(std::move(input), window);
+RelationPtr windowed_rows(RelationPtr input, const Plan& window, const Division& division) {
+  return std::make_shared<WindowedRows>(std::move(input), window, division);
 }
 
 }  // namespace joinscope

@@ -17,7 +17,7 @@ RelationPtr shuffled_rows(RelationPtr input, std::vector<Column> columns);
 RelationPtr limited_rows(RelationPtr input, double rows);
 RelationPtr united_rows(std::vector<RelationPtr> inputs, std::vector<Column> columns);
 RelationPtr generated_rows(RelationPtr input, const Plan& generate);
-RelationPtr windowed_rows(RelationPtr input, const Plan& window);
+RelationPtr windowed_rows(RelationPtr input, const Plan& window, const Division& division);
 
 RelationPtr aggregated_rows(RelationPtr input, const Plan& aggregate, const Division& division);
 RelationPtr joined_rows(RelationPtr left, RelationPtr right, const Join& join, std::vector<Column> columns,

@@ -55,7 +55,7 @@ RelationPtr relation_of(const Plan& node, std::span<const RelationPtr> inputs, c
                                                     inputs[0]->count() - static_cast<double>(limit.offset)));
           },
           [&](const Union&) { return united_rows({inputs.begin(), inputs.end()}, node.output); },
-          [&](const Window&) { return windowed_rows(inputs[0], node); },
+          [&](const Window&) { return windowed_rows(inputs[0], node, division); },
           [&](const Generate&) { return generated_rows(inputs[0], node); },
           [&](const Expand& expand) {
             std::vector<RelationPtr> parts;
@@ -73,6 +73,11 @@ RelationPtr relation_of(const Plan& node, std::span<const RelationPtr> inputs, c
       node.op);
 }
 
+bool is_map_side(const Plan& node) {
+  return (node.as<Aggregate>() != nullptr && node.as<Aggregate>()->map_side) ||
+         (node.as<Window>() != nullptr && node.as<Window>()->map_side);
+}
+
 // All that the node's rows depend on. A join's strategy and a read's slices are left out, since they change no row.
 std::string derivation_key(const Plan& node, std::span<const RowsPtr> inputs, const Division& division) {
   std::string key =
@@ -83,24 +88,23 @@ std::string derivation_key(const Plan& node, std::span<const RowsPtr> inputs, co
   if (const auto* local = node.as<LocalRows>()) key += fmt::format(" {}", local->rows.size());
   if (const auto* read = node.as<StageRead>()) key += fmt::format(" {}", read->source->op.index());
   if (const auto* limit = node.as<Limit>()) key += fmt::format(" {} {} {}", limit->rows, limit->offset, division.tasks);
-  if (const auto* aggregate = node.as<Aggregate>(); aggregate != nullptr && aggregate->map_side) {
-    key += fmt::format(" {:.3g} {}", division.tasks, identity_of(division.partitioned_by));
-  }
+  if (is_map_side(node))
+    key += fmt::format(" {} {} {}", division.tasks, division.copies, identity_of(division.partitioned_by));
   return key;
 }
 
 }  // namespace
 
 RowsPtr StatisticsModel::derive(const Plan& node, std::span<const RowsPtr> inputs, const Division& division) const {
-  const std::string key = derivation_key(node, inputs, division);
+  // Rounded, so that what-ifs with nearly the same tasks share their rows.
+  Division rounded = division;
+  if (is_map_side(node)) rounded.tasks = std::stod(fmt::format("{:.3g}", division.tasks));
+  const std::string key = derivation_key(node, inputs, rounded);
   std::unique_lock lock(mutex_);
   if (const auto found = derived_.find(key); found != derived_.end()) return found->second;
   lock.unlock();
   std::vector<RelationPtr> relations;
   for (const RowsPtr& input : inputs) relations.push_back(std::static_pointer_cast<const Relation>(input));
-  // Rounded as in the key, so that the answer cannot depend on which what-if asked first.
-  Division rounded = division;
-  if (node.as<Aggregate>() != nullptr) rounded.tasks = std::stod(fmt::format("{:.3g}", division.tasks));
   RowsPtr rows = relation_of(node, relations, rounded, statistics_);
   lock.lock();
   return derived_.try_emplace(key, std::move(rows)).first->second;

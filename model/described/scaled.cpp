@@ -52,18 +52,28 @@ void scale_keys(KeyStatistics& keys, double rows, double factor) {
   if (gained > 0) keys.tail.push_back({.distinct = gained * rows * factor, .share = gained});
 }
 
+void scale_table(TablePtr& table, TableStatistics& statistics, double factor) {
+  factor = std::max(factor, std::min(1.0, small_table / std::max(statistics.rows, 1.0)));
+  for (KeyStatistics& keys : statistics.keys) scale_keys(keys, statistics.rows, factor);
+  statistics.rows = std::round(statistics.rows * factor);
+  Table grown = *table;
+  grown.files = scaled_files(table->files, factor);
+  table = std::make_shared<const Table>(std::move(grown));
+}
+
 }  // namespace
 
-Scenario scaled(Scenario scenario, double factor) {
-  for (TablePtr& table : scenario.tables) {
-    TableStatistics& statistics = scenario.statistics.tables.at(table->name);
-    const double own = std::max(factor, std::min(1.0, small_table / std::max(statistics.rows, 1.0)));
-    for (KeyStatistics& keys : statistics.keys) scale_keys(keys, statistics.rows, own);
-    statistics.rows = std::round(statistics.rows * own);
-    Table grown = *table;
-    grown.files = scaled_files(table->files, own);
-    table = std::make_shared<const Table>(std::move(grown));
+Scenario scaled(Scenario scenario, std::string_view table, double factor) {
+  for (TablePtr& each : scenario.tables) {
+    if (each->name == table) scale_table(each, scenario.statistics.tables.at(each->name), factor);
   }
+  std::erase_if(scenario.statistics.overlaps,
+                [&](const KeyOverlap& overlap) { return overlap.left.table == table || overlap.right.table == table; });
+  return scenario;
+}
+
+Scenario scaled(Scenario scenario, double factor) {
+  for (TablePtr& table : scenario.tables) scale_table(table, scenario.statistics.tables.at(table->name), factor);
   for (KeyOverlap& overlap : scenario.statistics.overlaps) {
     overlap.shared_keys *= factor;
     overlap.joined_rows.reset();

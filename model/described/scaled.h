@@ -8,4 +8,7 @@ namespace joinscope {
 // and a join keeps its fan-out. A small table does not shrink, and what the planner believes stays as it was.
 Scenario scaled(Scenario scenario, double factor);
 
+// The same for one table alone. Its overlaps, which were stated for another size, are dropped.
+Scenario scaled(Scenario scenario, std::string_view table, double factor);
+
 }  // namespace joinscope

@@ -60,7 +60,11 @@ using RowsPtr = std::shared_ptr<const Rows>;
 // How a node's input is divided among its tasks, which a map-side aggregate and a limit depend on.
 struct Division {
   double tasks = 1;                     // that get any row
-  std::vector<ExprPtr> partitioned_by;  // set if equal values of these lie in one task
+  std::vector<ExprPtr> partitioned_by;  // set if equal values of these lie in one task,
+  double copies = 1;                    // or in one task of each of this many inputs of a union
+
+  // The tasks that the rows of one value of `keys` can lie in.
+  double tasks_per_key(std::span<const ExprPtr> keys) const;
 };
 
 class DataModel {

@@ -168,8 +168,9 @@ TaskFlow StageWalk::unary(const Plan& node, TaskFlow flow) {
   if (aggregate != nullptr && aggregate->keys.empty() && flow.tasks() == 0) flow = coalesced(flow, 1);
   const bool is_split =
       flow.layout && std::ranges::any_of(flow.layout->cuts, [](const HashLayout::Cut& cut) { return cut.part < 1; });
-  const Division division{.tasks = flow.busy_tasks(),
-                          .partitioned_by = flow.layout && !is_split ? flow.layout->keys : std::vector<ExprPtr>{}};
+  Division division = std::exchange(flow.united, {}).value_or(Division{});
+  division.tasks = flow.busy_tasks();
+  if (flow.layout && !is_split) division.partitioned_by = flow.layout->keys;
   const RowsPtr before = std::exchange(flow.rows, derive(node, {flow.rows}, division));
   const NodeLoad input = std::move(flow.load);
   carry_layout(flow, node);
@@ -200,8 +201,14 @@ TaskFlow StageWalk::united(const Plan& node) {
   TaskFlow flow;
   std::vector<RowsPtr> parts;
   std::vector<double> weights;
+  flow.united = {.copies = static_cast<double>(node.inputs.size())};
   for (const PlanPtr& input : node.inputs) {
     const TaskFlow part = flow_of(*input);
+    const bool is_keyed = part.layout && node.as<Union>() != nullptr;
+    const std::vector<ExprPtr> keys =
+        is_keyed ? carried_keys(part.layout->keys, refs_to(input->output), node.output) : std::vector<ExprPtr>{};
+    std::vector<ExprPtr>& shared = flow.united->partitioned_by;
+    shared = parts.empty() || identity_of(shared) == identity_of(keys) ? keys : std::vector<ExprPtr>{};
     parts.push_back(part.rows);
     weights.append_range(part.load.task_rows);
     flow.resize(weights.size());

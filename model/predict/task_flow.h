@@ -41,6 +41,7 @@ struct TaskFlow {
   std::vector<float> shuffle_records;                        // read by each task
   std::map<std::size_t, std::vector<std::string>> hot_keys;  // by task
   std::optional<HashLayout> layout;
+  std::optional<Division> united;  // after a union whose inputs are all partitioned by the same columns
   std::optional<CollectedLists> lists;
   double wire_ratio = 0.5;  // compressed over raw, for spills
 

@@ -1,5 +1,7 @@
 #include "model/run/sequence.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "model/conf/cluster.h"
@@ -24,6 +26,13 @@ void shift_query(QueryReport& query, int first_stage, double seconds) {
   renumber(query.shuffles);
   renumber(query.broadcasts);
   renumber(query.limits);
+  for (Finding& finding : query.findings) {
+    const std::size_t named =
+        finding.stage ? finding.text.find(fmt::format("tage {} ", *finding.stage)) : std::string::npos;
+    if (named != std::string::npos)
+      finding.text.replace(named + 5, fmt::formatted_size("{}", *finding.stage),
+                           std::to_string(*finding.stage + first_stage));
+  }
   renumber(query.findings);
   if (query.final_plan) renumber_view(*query.final_plan, first_stage);
   query.start = seconds;
