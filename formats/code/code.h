@@ -1,0 +1,34 @@
+#pragma once
+
+#include <map>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "model/conf/conf.h"
+#include "model/expr/coercion.h"
+#include "model/plan/plan.h"
+#include "model/rewrite/rewrite.h"
+
+// Analyzed plans as code to paste. Names and values are quoted, so that none of them can become code.
+namespace joinscope::formats {
+
+struct CodeStyle {
+  Coercion rules = Coercion::ansi;  // casts that these rules add are left unwritten
+  std::map<std::string, std::vector<std::string>> table_paths;  // by Table::name, where the user wrote a longer name
+};
+
+// Both refuse a plan that holds an opaque expression or an operator that they cannot spell.
+Expected<std::string> write_sql(const PlanPtr& plan, const CodeStyle& style);
+Expected<std::string> write_dataframe(const PlanPtr& plan, const CodeStyle& style, std::string_view variable);
+
+// The statement that makes the change, and the query whose rows it writes; the latter is empty if it writes none.
+std::string table_change_sql(const TableChange& change, const CodeStyle& style);
+std::string table_change_query(const TableChange& change, const CodeStyle& style);
+
+std::string quoted_name(std::string_view name);
+std::string python_string(std::string_view text);
+std::string python_conf(std::span<const ConfChange> conf);
+
+}  // namespace joinscope::formats
