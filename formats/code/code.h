@@ -15,7 +15,7 @@
 namespace joinscope::formats {
 
 struct CodeStyle {
-  Coercion rules = Coercion::ansi;  // casts that these rules add are left unwritten
+  Coercion rules = Coercion::ansi;                              // casts that these rules add are left unwritten
   std::map<std::string, std::vector<std::string>> table_paths;  // by Table::name, where the user wrote a longer name
 };
 

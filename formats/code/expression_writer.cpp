@@ -19,10 +19,14 @@ using sql::is_among;
 
 // Words that Spark reserves in its strictest mode, or that would end a clause.
 constexpr std::string_view reserved_words =
-    "all and anti any as authorization between both by call case cast check cluster collate column constraint create cross "
-    "current_date current_time current_timestamp current_user distinct distribute div else end escape except execute exists "
-    "false fetch filter for foreign from full grant group having in inner intersect interval into is join lateral leading "
-    "left like limit minus natural not null offset on only or order outer overlaps pivot primary qualify references right "
+    "all and anti any as authorization between both by call case cast check cluster collate column constraint create "
+    "cross "
+    "current_date current_time current_timestamp current_user distinct distribute div else end escape except execute "
+    "exists "
+    "false fetch filter for foreign from full grant group having in inner intersect interval into is join lateral "
+    "leading "
+    "left like limit minus natural not null offset on only or order outer overlaps pivot primary qualify references "
+    "right "
     "select semi session_user some sort table tablesample then time to trailing true union unique unknown unpivot user "
     "using values when where window with";
 
@@ -67,17 +71,22 @@ std::string literal_sql(const Value& value, const DataType& type) {
 
 std::string frame_bound(std::optional<std::int64_t> offset, std::string_view if_unbounded) {
   if (!offset) return fmt::format("UNBOUNDED {}", if_unbounded);
-  return *offset == 0 ? "CURRENT ROW" : fmt::format("{} {}", std::abs(*offset), *offset < 0 ? "PRECEDING" : "FOLLOWING");
+  return *offset == 0 ? "CURRENT ROW"
+                      : fmt::format("{} {}", std::abs(*offset), *offset < 0 ? "PRECEDING" : "FOLLOWING");
 }
 
 bool needs_brackets(const Expr& expr) {
   if (expr.kind == ExprKind::in_subquery) return true;
-  return expr.kind == ExprKind::call && (is_among(expr.name, infix_operators) || is_among(expr.name, "not in isnull isnotnull") || expr.name.starts_with("timestamp_add"));
+  return expr.kind == ExprKind::call &&
+         (is_among(expr.name, infix_operators) || is_among(expr.name, "not in isnull isnotnull") ||
+          expr.name.starts_with("timestamp_add"));
 }
 
 }  // namespace
 
-void refuse_to_write(std::string_view what) { raise(fmt::format("{} cannot be written back as SQL", what), "make the change by hand"); }
+void refuse_to_write(std::string_view what) {
+  raise(fmt::format("{} cannot be written back as SQL", what), "make the change by hand");
+}
 
 std::string upper_case(std::string_view text) {
   std::string out(text);
@@ -101,7 +110,9 @@ std::string indented(std::string_view lines) {
 
 std::string quoted_name(std::string_view name) {
   const auto simple = [](unsigned char c) { return c < 0x80 && (std::isalnum(c) != 0 || c == '_'); };
-  if (!name.empty() && std::ranges::all_of(name, simple) && (name[0] < '0' || name[0] > '9') && !is_among(name, reserved_words)) return std::string(name);
+  if (!name.empty() && std::ranges::all_of(name, simple) && (name[0] < '0' || name[0] > '9') &&
+      !is_among(name, reserved_words))
+    return std::string(name);
   if (name.contains("${")) refuse_to_write("a name that holds ${");
   std::string out = "`";
   for (const char c : name) out.append(c == '`' ? 2 : 1, c);
@@ -120,8 +131,13 @@ std::string type_text(const DataType& type) {
   if (type.kind < TypeKind::array) return upper_case(to_string(type));
   std::vector<std::string> parts;
   parts.reserve(type.children.size());
-  for (const Field& child : type.children) parts.push_back((type.kind == TypeKind::structure ? quoted_name(child.name) + ": " : "") + type_text(child.type));
-  return fmt::format("{}<{} >", type.kind == TypeKind::array ? "ARRAY" : type.kind == TypeKind::map ? "MAP" : "STRUCT", fmt::join(parts, ", "));
+  for (const Field& child : type.children)
+    parts.push_back((type.kind == TypeKind::structure ? quoted_name(child.name) + ": " : "") + type_text(child.type));
+  return fmt::format("{}<{} >",
+                     type.kind == TypeKind::array ? "ARRAY"
+                     : type.kind == TypeKind::map ? "MAP"
+                                                  : "STRUCT",
+                     fmt::join(parts, ", "));
 }
 
 std::string hint_keyword(JoinHint hint) {
@@ -129,7 +145,8 @@ std::string hint_keyword(JoinHint hint) {
 }
 
 bool is_plain(const Project& project) {
-  return std::ranges::all_of(project.columns, [](const NamedExpr& each) { return each.expr->kind == ExprKind::column; });
+  return std::ranges::all_of(project.columns,
+                             [](const NamedExpr& each) { return each.expr->kind == ExprKind::column; });
 }
 
 std::vector<std::string> names_of(std::span<const Column> columns) {
@@ -165,12 +182,15 @@ const std::string& ExpressionWriter::reference(ColumnId column) const {
 std::string ExpressionWriter::select_item(const Column& column, std::string_view name) const {
   const std::string& text = reference(column.id);
   const std::string suffix = "." + quoted_name(name);
-  const bool named_so = text.ends_with(suffix) && std::ranges::all_of(text.substr(0, text.size() - suffix.size()), sql::is_name_character);
+  const bool named_so = text.ends_with(suffix) &&
+                        std::ranges::all_of(text.substr(0, text.size() - suffix.size()), sql::is_name_character);
   return named_so ? text : text + " AS " + quoted_name(name);
 }
 
-void ExpressionWriter::expose(std::span<const Column> columns, std::span<const std::string> names, const std::string& alias) {
-  for (std::size_t at = 0; at < columns.size(); ++at) define(columns[at], quoted_name(alias) + "." + quoted_name(names[at]));
+void ExpressionWriter::expose(std::span<const Column> columns, std::span<const std::string> names,
+                              const std::string& alias) {
+  for (std::size_t at = 0; at < columns.size(); ++at)
+    define(columns[at], quoted_name(alias) + "." + quoted_name(names[at]));
 }
 
 std::string ExpressionWriter::list(std::span<const ExprPtr> exprs) {
@@ -179,12 +199,16 @@ std::string ExpressionWriter::list(std::span<const ExprPtr> exprs) {
   return fmt::to_string(fmt::join(parts, ", "));
 }
 
-std::string ExpressionWriter::operand(const Expr& expr) { return needs_brackets(expr) ? "(" + text(expr) + ")" : text(expr); }
+std::string ExpressionWriter::operand(const Expr& expr) {
+  return needs_brackets(expr) ? "(" + text(expr) + ")" : text(expr);
+}
 
 std::vector<ExprPtr> ExpressionWriter::without_implicit_casts(const Expr& expr) const {
   std::vector<ExprPtr> bare = expr.args;
   for (ExprPtr& arg : bare) {
-    if (arg->name == "cast" && arg->kind == ExprKind::cast && (arg->args[0]->kind == ExprKind::literal || (is_numeric(arg->type) && is_numeric(arg->args[0]->type)))) arg = arg->args[0];
+    if (arg->name == "cast" && arg->kind == ExprKind::cast &&
+        (arg->args[0]->kind == ExprKind::literal || (is_numeric(arg->type) && is_numeric(arg->args[0]->type))))
+      arg = arg->args[0];
   }
   if (bare == expr.args) return bare;
   const auto rebound = caught([&] { return bind_function(expr.name, bare, style.rules); });
@@ -194,9 +218,12 @@ std::vector<ExprPtr> ExpressionWriter::without_implicit_casts(const Expr& expr) 
 
 std::string ExpressionWriter::operator_text(const std::string& name, std::span<const ExprPtr> args) {
   const bool logical = name == "and" || name == "or";
-  const auto side = [&](const Expr& arg) { return logical && !is_call(arg, name == "and" ? "or" : "and") ? text(arg) : operand(arg); };
+  const auto side = [&](const Expr& arg) {
+    return logical && !is_call(arg, name == "and" ? "or" : "and") ? text(arg) : operand(arg);
+  };
   const std::string left = side(*args[0]);
-  return fmt::format("{} {} {}{}", left, upper_case(name), side(*args[1]), args.size() == 3 ? " ESCAPE " + text(*args[2]) : "");
+  return fmt::format("{} {} {}{}", left, upper_case(name), side(*args[1]),
+                     args.size() == 3 ? " ESCAPE " + text(*args[2]) : "");
 }
 
 std::string ExpressionWriter::negation(const Expr& test) {
@@ -211,32 +238,39 @@ std::string ExpressionWriter::call(const Expr& expr) {
   const std::vector<ExprPtr> args = without_implicit_casts(expr);
   if (is_among(name, infix_operators)) return operator_text(name, args);
   if (name == "not") return negation(*args[0]);
-  if (name == "isnull" || name == "isnotnull") return operand(*args[0]) + (name == "isnull" ? " IS NULL" : " IS NOT NULL");
+  if (name == "isnull" || name == "isnotnull")
+    return operand(*args[0]) + (name == "isnull" ? " IS NULL" : " IS NOT NULL");
   if (name == "in") return fmt::format("{} IN ({})", operand(*args[0]), list(std::span(args).subspan(1)));
   if (name == "get_field") return fmt::format("({}).{}", text(*args[0]), quoted_name(args[1]->value.text()));
   if (name == "get_item") return fmt::format("({})[{}]", text(*args[0]), text(*args[1]));
   if (name == "ln" && args.size() == 2) return fmt::format("log({})", list(args));
   if (name.starts_with("timestamp_add")) {
     if (!references(*args[1]).empty()) refuse_to_write("a computed interval");
-    return fmt::format("{} + INTERVAL {} {}", operand(*args[0]), evaluate(*args[1], {}).integer(), name.ends_with("months") ? "MONTH" : "MICROSECOND");
+    return fmt::format("{} + INTERVAL {} {}", operand(*args[0]), evaluate(*args[1], {}).integer(),
+                       name.ends_with("months") ? "MONTH" : "MICROSECOND");
   }
   if (name == "struct") {
     std::vector<std::string> fields;
     fields.reserve(args.size());
-    for (const ExprPtr& arg : args) fields.push_back(string_literal(expr.type.children[fields.size()].name) + ", " + text(*arg));
+    for (const ExprPtr& arg : args)
+      fields.push_back(string_literal(expr.type.children[fields.size()].name) + ", " + text(*arg));
     return fmt::format("named_struct({})", fmt::join(fields, ", "));
   }
   if (name != "case") return fmt::format("{}({}{})", name, expr.distinct ? "DISTINCT " : "", list(args));
   std::string out = "CASE";
-  for (std::size_t at = 0; at + 1 < args.size(); at += 2) out += fmt::format(" WHEN {} THEN {}", text(*args[at]), text(*args[at + 1]));
-  return out + (args.back()->kind == ExprKind::literal && args.back()->value.is_null() ? "" : " ELSE " + text(*args.back())) + " END";
+  for (std::size_t at = 0; at + 1 < args.size(); at += 2)
+    out += fmt::format(" WHEN {} THEN {}", text(*args[at]), text(*args[at + 1]));
+  return out +
+         (args.back()->kind == ExprKind::literal && args.back()->value.is_null() ? "" : " ELSE " + text(*args.back())) +
+         " END";
 }
 
 std::string ExpressionWriter::subquery(const Expr& expr, bool negated) {
   std::string query = "(\n" + indented(select_text(expr.subquery, *this, upper_case(expr.name))) + "\n)";
   if (expr.kind == ExprKind::scalar_subquery) return query;
   if (expr.kind == ExprKind::exists) return (negated ? "NOT EXISTS " : "EXISTS ") + query;
-  return (expr.args.size() == 1 ? operand(*expr.args[0]) : "(" + list(expr.args) + ")") + (negated ? " NOT IN " : " IN ") + query;
+  return (expr.args.size() == 1 ? operand(*expr.args[0]) : "(" + list(expr.args) + ")") +
+         (negated ? " NOT IN " : " IN ") + query;
 }
 
 std::string ExpressionWriter::text(const Expr& expr) {
@@ -244,7 +278,8 @@ std::string ExpressionWriter::text(const Expr& expr) {
   switch (expr.kind) {
     case ExprKind::column: return reference(expr.column);
     case ExprKind::literal: return literal_sql(expr.value, expr.type);
-    case ExprKind::cast: return fmt::format("{}({} AS {})", upper_case(expr.name), text(*expr.args[0]), type_text(expr.type));
+    case ExprKind::cast:
+      return fmt::format("{}({} AS {})", upper_case(expr.name), text(*expr.args[0]), type_text(expr.type));
     case ExprKind::opaque: refuse_to_write(expr.name);
     default: return call(expr);
   }
@@ -252,15 +287,20 @@ std::string ExpressionWriter::text(const Expr& expr) {
 
 std::string ExpressionWriter::aggregate(const AggregateCall& call) {
   const Expr& function = *call.function;
-  const bool counts_rows = function.name == "count" && !function.distinct && function.args.size() == 1 && !function.args[0]->value.is_null();
-  return (counts_rows ? "count(*)" : text(function)) + (call.filter ? " FILTER (WHERE " + text(*call.filter) + ")" : "");
+  const bool counts_rows =
+      function.name == "count" && !function.distinct && function.args.size() == 1 && !function.args[0]->value.is_null();
+  return (counts_rows ? "count(*)" : text(function)) +
+         (call.filter ? " FILTER (WHERE " + text(*call.filter) + ")" : "");
 }
 
 // A bare whole number would be taken for a position.
 std::string ExpressionWriter::sort_key(const SortKey& key) {
   std::string out = text(*key.expr);
   if (out.find_first_not_of("-0123456789") == std::string::npos) out = "CAST(" + out + " AS INT)";
-  return out + (key.ascending ? "" : " DESC") + (key.nulls_first == key.ascending ? "" : key.nulls_first ? " NULLS FIRST" : " NULLS LAST");
+  return out + (key.ascending ? "" : " DESC") +
+         (key.nulls_first == key.ascending ? ""
+          : key.nulls_first                ? " NULLS FIRST"
+                                           : " NULLS LAST");
 }
 
 std::string ExpressionWriter::window(const Window& window, const WindowCall& call) {
@@ -271,13 +311,15 @@ std::string ExpressionWriter::window(const Window& window, const WindowCall& cal
   for (const SortKey& key : window.order_by) order.push_back(sort_key(key));
   if (!order.empty()) clauses.push_back(fmt::format("ORDER BY {}", fmt::join(order, ", ")));
   if (call.function->kind == ExprKind::aggregate || call.function->name == "nth_value") {
-    clauses.push_back(fmt::format("{} BETWEEN {} AND {}", call.frame.by_rows ? "ROWS" : "RANGE", frame_bound(call.frame.from, "PRECEDING"), frame_bound(call.frame.to, "FOLLOWING")));
+    clauses.push_back(fmt::format("{} BETWEEN {} AND {}", call.frame.by_rows ? "ROWS" : "RANGE",
+                                  frame_bound(call.frame.from, "PRECEDING"), frame_bound(call.frame.to, "FOLLOWING")));
   }
   return fmt::format("{} OVER ({})", text(*call.function), fmt::join(clauses, " "));
 }
 
 std::string ExpressionWriter::generator(const Generate& generate) {
-  return fmt::format("{}explode{}({})", generate.with_position ? "pos" : "", generate.outer ? "_outer" : "", text(*generate.collection));
+  return fmt::format("{}explode{}({})", generate.with_position ? "pos" : "", generate.outer ? "_outer" : "",
+                     text(*generate.collection));
 }
 
 std::string ExpressionWriter::local_rows(const Plan& node, const std::string& alias) {
@@ -286,7 +328,9 @@ std::string ExpressionWriter::local_rows(const Plan& node, const std::string& al
     std::vector<std::string> cells;
     for (const Value& value : row) {
       const DataType& type = node.output[cells.size()].type;
-      cells.push_back(type.kind == TypeKind::decimal ? fmt::format("CAST({} AS {})", literal_sql(value, type), type_text(type)) : literal_sql(value, type));
+      cells.push_back(type.kind == TypeKind::decimal
+                          ? fmt::format("CAST({} AS {})", literal_sql(value, type), type_text(type))
+                          : literal_sql(value, type));
     }
     rows.push_back(fmt::format("({})", fmt::join(cells, ", ")));
   }

@@ -14,7 +14,8 @@ using Chain = std::vector<std::string>;
 
 std::string method(std::string_view name, std::span<const std::string> args) {
   const std::string line = fmt::to_string(fmt::join(args, ", "));
-  return line.size() < 100 ? fmt::format(".{}({})", name, line) : fmt::format(".{}(\n        {},\n    )", name, fmt::join(args, ",\n        "));
+  return line.size() < 100 ? fmt::format(".{}({})", name, line)
+                           : fmt::format(".{}(\n        {},\n    )", name, fmt::join(args, ",\n        "));
 }
 
 class FrameWriter {
@@ -32,7 +33,8 @@ class FrameWriter {
  private:
   void assign(const std::string& variable, const Chain& chain) {
     const std::string line = fmt::to_string(fmt::join(chain, ""));
-    lines_ += line.size() < 100 ? fmt::format("{} = {}\n", variable, line) : fmt::format("{} = (\n    {}\n)\n", variable, fmt::join(chain, "\n    "));
+    lines_ += line.size() < 100 ? fmt::format("{} = {}\n", variable, line)
+                                : fmt::format("{} = (\n    {}\n)\n", variable, fmt::join(chain, "\n    "));
   }
 
   std::string stored(const Chain& chain) {
@@ -47,14 +49,16 @@ class FrameWriter {
 
   std::string column(const Expr& expr) { return "F.expr(" + python_string(writer_.text(expr)) + ")"; }
 
-  std::string select(std::span<const Column> columns, std::span<const std::string> names, const std::string& extra = {}) const {
+  std::string select(std::span<const Column> columns, std::span<const std::string> names,
+                     const std::string& extra = {}) const {
     std::vector<std::string> items;
     for (const Column& each : columns) items.push_back(python_string(writer_.select_item(each, names[items.size()])));
     if (!extra.empty()) items.push_back(python_string(extra));
     return method("selectExpr", items);
   }
 
-  Chain aliased(Chain chain, std::span<const Column> columns, std::span<const std::string> names, std::string_view stem = "t") {
+  Chain aliased(Chain chain, std::span<const Column> columns, std::span<const std::string> names,
+                std::string_view stem = "t") {
     const std::string alias = writer_.new_alias(stem);
     writer_.expose(columns, names, alias);
     chain.push_back(".alias(" + python_string(alias) + ")");
@@ -83,26 +87,33 @@ class FrameWriter {
   }
 
   Chain add(const Scan& scan, const Plan& node) {
-    return aliased({"spark.table(" + python_string(table_text(*scan.table, writer_.style)) + ")"}, node.output, names_of(node.output), scan.alias.empty() ? scan.table->name : scan.alias);
+    return aliased({"spark.table(" + python_string(table_text(*scan.table, writer_.style)) + ")"}, node.output,
+                   names_of(node.output), scan.alias.empty() ? scan.table->name : scan.alias);
   }
 
   Chain add(const LocalRows& /*rows*/, const Plan& node) {
-    return aliased({"spark.sql(" + python_string("SELECT * FROM " + writer_.local_rows(node, "v")) + ")"}, node.output, unique_names(node.output));
+    return aliased({"spark.sql(" + python_string("SELECT * FROM " + writer_.local_rows(node, "v")) + ")"}, node.output,
+                   unique_names(node.output));
   }
 
   Chain add(const Filter& filter, const Plan& node) {
     return then(node, [&] { return ".where(" + python_string(writer_.text(*filter.condition)) + ")"; });
   }
 
-  Chain add(const Project& project, const Plan& node) { return is_plain(project) ? defined(project, node) : selected(defined(project, node), node); }
+  Chain add(const Project& project, const Plan& node) {
+    return is_plain(project) ? defined(project, node) : selected(defined(project, node), node);
+  }
 
   Chain add(const Join& join, const Plan& node) {
     constexpr std::array types{"inner", "cross", "left", "right", "full", "left_semi", "left_anti"};
     std::array sides{chain(*node.inputs[0]), chain(*node.inputs[1])};
     for (std::size_t side = 0; side < 2; ++side) {
-      if (join.hints[side] != JoinHint::none) sides[side].push_back(".hint(\"" + lower(hint_keyword(join.hints[side])) + "\")");
+      if (join.hints[side] != JoinHint::none)
+        sides[side].push_back(".hint(\"" + lower(hint_keyword(join.hints[side])) + "\")");
     }
-    sides[0].push_back(fmt::format(".join({}, {}, \"{}\")", stored(sides[1]), join.condition ? column(*join.condition) : "F.lit(True)", types.at(static_cast<std::size_t>(join.type))));
+    sides[0].push_back(fmt::format(".join({}, {}, \"{}\")", stored(sides[1]),
+                                   join.condition ? column(*join.condition) : "F.lit(True)",
+                                   types.at(static_cast<std::size_t>(join.type))));
     return sides[0];
   }
 
@@ -117,7 +128,8 @@ class FrameWriter {
     std::vector<std::string> columns;
     const auto name = [&] { return ".alias(" + python_string(names[columns.size()]) + ")"; };
     for (const NamedExpr& key : aggregate.keys) columns.push_back(column(*key.expr) + name());
-    for (const AggregateCall& call : aggregate.calls) columns.push_back("F.expr(" + python_string(writer_.aggregate(call)) + ")" + name());
+    for (const AggregateCall& call : aggregate.calls)
+      columns.push_back("F.expr(" + python_string(writer_.aggregate(call)) + ")" + name());
     made.push_back(method("groupBy", std::span(columns).first(aggregate.keys.size())));
     made.push_back(method("agg", std::span(columns).subspan(aggregate.keys.size())));
     return aliased(std::move(made), node.output, names);
@@ -132,8 +144,15 @@ class FrameWriter {
   Chain add(const Generate& generate, const Plan& node) {
     const std::vector<std::string> names = unique_names(node.output);
     std::vector<std::string> generated;
-    for (const std::string& name : std::span(names).subspan(generate.kept.size())) generated.push_back(quoted_name(name));
-    return aliased(then(node, [&] { return select(generate.kept, names, fmt::format("{} AS ({})", writer_.generator(generate), fmt::join(generated, ", "))); }), node.output, names);
+    for (const std::string& name : std::span(names).subspan(generate.kept.size()))
+      generated.push_back(quoted_name(name));
+    return aliased(then(node,
+                        [&] {
+                          return select(
+                              generate.kept, names,
+                              fmt::format("{} AS ({})", writer_.generator(generate), fmt::join(generated, ", ")));
+                        }),
+                   node.output, names);
   }
 
   Chain add(const Union& /*all*/, const Plan& node) {
@@ -156,7 +175,10 @@ class FrameWriter {
       if (exchange.partitions > 0) args.push_back(std::to_string(exchange.partitions));
       for (const SortKey& key : exchange.keys) args.push_back(column(*key.expr));
       if (args.empty()) return std::string(".hint(\"repartition\")");
-      return method(rebalance ? "hint" : exchange.scheme == PartitionScheme::range ? "repartitionByRange" : "repartition", args);
+      return method(rebalance                                   ? "hint"
+                    : exchange.scheme == PartitionScheme::range ? "repartitionByRange"
+                                                                : "repartition",
+                    args);
     });
   }
 
@@ -168,13 +190,18 @@ class FrameWriter {
     return then(node, [&] {
       std::vector<std::string> keys;
       keys.reserve(sort.keys.size());
-      for (const SortKey& key : sort.keys) keys.push_back(fmt::format("{}.{}_nulls_{}()", column(*key.expr), key.ascending ? "asc" : "desc", key.nulls_first ? "first" : "last"));
+      for (const SortKey& key : sort.keys)
+        keys.push_back(fmt::format("{}.{}_nulls_{}()", column(*key.expr), key.ascending ? "asc" : "desc",
+                                   key.nulls_first ? "first" : "last"));
       return method(sort.global ? "orderBy" : "sortWithinPartitions", keys);
     });
   }
 
   Chain add(const Limit& limit, const Plan& node) {
-    return then(node, [&] { return (limit.offset > 0 ? fmt::format(".offset({})", limit.offset) : "") + (limit.rows < INT32_MAX ? fmt::format(".limit({})", limit.rows) : ""); });
+    return then(node, [&] {
+      return (limit.offset > 0 ? fmt::format(".offset({})", limit.offset) : "") +
+             (limit.rows < INT32_MAX ? fmt::format(".limit({})", limit.rows) : "");
+    });
   }
 
   template <class Other>
@@ -212,7 +239,10 @@ std::string python_conf(std::span<const ConfChange> conf) {
       at_start += ".config(" + pair + ")";
     }
   }
-  return (at_start.empty() ? "" : "spark = SparkSession.builder" + at_start + ".getOrCreate()  # before any session starts\n") + in_session;
+  return (at_start.empty()
+              ? ""
+              : "spark = SparkSession.builder" + at_start + ".getOrCreate()  # before any session starts\n") +
+         in_session;
 }
 
 Expected<std::string> write_dataframe(const PlanPtr& plan, const CodeStyle& style, std::string_view variable) {

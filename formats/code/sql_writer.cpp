@@ -21,11 +21,11 @@ struct Block {
   std::vector<std::string> where;
   std::string tail;  // GROUP BY and all that follows it
   std::optional<Exchange> exchange;
-  
 };
 
 std::string_view join_keywords(const Join& join) {
-  constexpr std::array keywords{"JOIN", "CROSS JOIN", "LEFT JOIN", "RIGHT JOIN", "FULL JOIN", "LEFT SEMI JOIN", "LEFT ANTI JOIN"};
+  constexpr std::array keywords{"JOIN",      "CROSS JOIN",     "LEFT JOIN",     "RIGHT JOIN",
+                                "FULL JOIN", "LEFT SEMI JOIN", "LEFT ANTI JOIN"};
   return join.type == JoinType::cross && join.condition ? "JOIN" : keywords.at(static_cast<std::size_t>(join.type));
 }
 
@@ -53,8 +53,10 @@ class SelectWriter {
   std::string render(const Block& block, std::span<const std::string> names) const {
     std::vector<std::string> hints = block.hints;
     if (block.exchange) hints.insert(hints.begin(), partition_hint(block, names));
-    return fmt::format("SELECT {}{}\nFROM {}{}{}", hints.empty() ? "" : fmt::format("/*+ {} */ ", fmt::join(hints, ", ")), wrapped_list(select_list(block, names)), block.from,
-                       block.where.empty() ? "" : fmt::format("\nWHERE {}", fmt::join(block.where, " AND ")), block.tail);
+    return fmt::format(
+        "SELECT {}{}\nFROM {}{}{}", hints.empty() ? "" : fmt::format("/*+ {} */ ", fmt::join(hints, ", ")),
+        wrapped_list(select_list(block, names)), block.from,
+        block.where.empty() ? "" : fmt::format("\nWHERE {}", fmt::join(block.where, " AND ")), block.tail);
   }
 
  private:
@@ -62,8 +64,11 @@ class SelectWriter {
     std::vector<std::string> items;
     for (const Column& column : block.output) items.push_back(writer_.select_item(column, names[items.size()]));
     const auto& source = block.source_columns;
-    const auto passes = [&](const Column& column, const std::string& item) { return item == quoted_name(block.alias) + "." + quoted_name(column.name); };
-    if (source.size() > 2 && source.size() <= items.size() && std::ranges::equal(source, std::span(items).first(source.size()), passes)) {
+    const auto passes = [&](const Column& column, const std::string& item) {
+      return item == quoted_name(block.alias) + "." + quoted_name(column.name);
+    };
+    if (source.size() > 2 && source.size() <= items.size() &&
+        std::ranges::equal(source, std::span(items).first(source.size()), passes)) {
       items.erase(items.begin() + 1, items.begin() + std::ssize(source));
       items[0] = quoted_name(block.alias) + ".*";
     }
@@ -78,14 +83,18 @@ class SelectWriter {
     if (exchange.partitions > 0) args.push_back(std::to_string(exchange.partitions));
     for (const SortKey& key : exchange.keys) {
       const auto column = std::ranges::find(block.output, key.expr->column, &Column::id);
-      if (key.expr->kind != ExprKind::column || column == block.output.end()) refuse_to_write("a repartition by an expression");
+      if (key.expr->kind != ExprKind::column || column == block.output.end())
+        refuse_to_write("a repartition by an expression");
       args.push_back(quoted_name(names[static_cast<std::size_t>(column - block.output.begin())]));
     }
-    const std::string name = exchange.origin == ShuffleOrigin::rebalance ? "REBALANCE" : exchange.scheme == PartitionScheme::range ? "REPARTITION_BY_RANGE" : "REPARTITION";
+    const std::string name = exchange.origin == ShuffleOrigin::rebalance ? "REBALANCE"
+                             : exchange.scheme == PartitionScheme::range ? "REPARTITION_BY_RANGE"
+                                                                         : "REPARTITION";
     return args.empty() ? name : fmt::format("{}({})", name, fmt::join(args, ", "));
   }
 
-  Block derived(const std::string& query, std::vector<Column> output, std::span<const std::string> names, std::string_view stem) {
+  Block derived(const std::string& query, std::vector<Column> output, std::span<const std::string> names,
+                std::string_view stem) {
     Block outer{.output = std::move(output), .alias = writer_.new_alias(stem)};
     outer.from = fmt::format("(\n{}\n) {}", indented(query), quoted_name(outer.alias));
     writer_.expose(outer.output, names, outer.alias);
@@ -107,7 +116,9 @@ class SelectWriter {
   }
 
   Block add(const Scan& scan, const Plan& node) {
-    Block made{.alias = writer_.new_alias(scan.alias.empty() ? scan.table->name : scan.alias), .source_columns = node.output, .from = table_text(*scan.table, writer_.style)};
+    Block made{.alias = writer_.new_alias(scan.alias.empty() ? scan.table->name : scan.alias),
+               .source_columns = node.output,
+               .from = table_text(*scan.table, writer_.style)};
     if (made.from != quoted_name(made.alias)) made.from += " " + quoted_name(made.alias);
     writer_.expose(node.output, names_of(node.output), made.alias);
     return made;
@@ -120,7 +131,6 @@ class SelectWriter {
   }
 
   Block add(const Filter& filter, const Plan& node) {
-    
     Block made = input(node.input(), Clause::where);
     const std::string test = writer_.text(*filter.condition);
     made.where.push_back(is_call(*filter.condition, "or") ? "(" + test + ")" : test);
@@ -129,11 +139,13 @@ class SelectWriter {
 
   Block add(const Project& project, const Plan& node) {
     const bool plain = is_plain(project);
-    Block made = input(node.input(), plain ? Clause::select : Clause::group_by);
+    const bool sorted = node.input()->as<Sort>() != nullptr;
+Block made = input(node.input(), !plain ? Clause::group_by : sorted ? Clause::order_by : Clause::select);
     std::vector<std::string> texts;
     texts.reserve(project.columns.size());
     for (const NamedExpr& each : project.columns) texts.push_back(writer_.text(*each.expr));
-    for (std::size_t index = 0; index < texts.size(); ++index) writer_.define(project.columns[index].column, std::move(texts[index]));
+    for (std::size_t index = 0; index < texts.size(); ++index)
+      writer_.define(project.columns[index].column, std::move(texts[index]));
     const bool narrows_table = node.input()->as<Scan>() != nullptr && project.columns.size() < made.output.size();
     return at(std::move(made), !plain ? Clause::select : narrows_table ? Clause::where : Clause::source);
   }
@@ -144,7 +156,8 @@ class SelectWriter {
     for (const auto& [hint, alias] : {std::pair(join.hints[0], left.alias), std::pair(join.hints[1], right.alias)}) {
       if (hint != JoinHint::none) left.hints.push_back(fmt::format("{}({})", hint_keyword(hint), quoted_name(alias)));
     }
-    left.from += fmt::format("\n{} {}{}", join_keywords(join), right.from, join.condition ? " ON " + writer_.text(*join.condition) : "");
+    left.from += fmt::format("\n{} {}{}", join_keywords(join), right.from,
+                             join.condition ? " ON " + writer_.text(*join.condition) : "");
     return at(std::move(left), Clause::joins);
   }
 
@@ -166,7 +179,7 @@ class SelectWriter {
     for (const AggregateCall& call : aggregate.calls) writer_.define(call.result, writer_.aggregate(call));
     if (!keys.empty()) made.tail = fmt::format("\nGROUP BY {}", fmt::join(keys, ", "));
     // With no keys, only an aggregate in the select list makes it one row, so the list must not be narrowed.
-if (keys.empty()) return at(std::move(made), Clause::partitioning);
+    if (keys.empty()) return at(std::move(made), Clause::partitioning);
     return at(std::move(made), Clause::group_by);
   }
 
@@ -202,7 +215,8 @@ if (keys.empty()) return at(std::move(made), Clause::partitioning);
   }
 
   Block add(const Exchange& exchange, const Plan& node) {
-    const bool by_expression = std::ranges::any_of(exchange.keys, [](const SortKey& key) { return key.expr->kind != ExprKind::column; });
+    const bool by_expression =
+        std::ranges::any_of(exchange.keys, [](const SortKey& key) { return key.expr->kind != ExprKind::column; });
     if (by_expression && exchange.origin == ShuffleOrigin::repartition_by_column) {
       Block made = input(node.input(), Clause::where);
       made.tail += "\nDISTRIBUTE BY " + key_list(exchange.keys);
@@ -261,19 +275,22 @@ std::string table_change_query(const TableChange& change, const CodeStyle& style
   std::vector<std::string> columns;
   if (change.kind == TableChange::Kind::bucket) {
     for (const std::string& column : change.columns) columns.push_back(quoted_name(column));
-    return fmt::format("SELECT /*+ REPARTITION({0}, {1}) */ * FROM {2} SORT BY {1}", change.buckets, fmt::join(columns, ", "), table);
+    return fmt::format("SELECT /*+ REPARTITION({0}, {1}) */ * FROM {2} SORT BY {1}", change.buckets,
+                       fmt::join(columns, ", "), table);
   }
   if (change.kind != TableChange::Kind::retype) return "";
   for (const Field& field : change.table->columns) {
     const std::string name = quoted_name(field.name);
-    columns.push_back(field.name == change.columns[0] ? fmt::format("CAST({0} AS {1}) AS {0}", name, type_text(change.type)) : name);
+    columns.push_back(
+        field.name == change.columns[0] ? fmt::format("CAST({0} AS {1}) AS {0}", name, type_text(change.type)) : name);
   }
   return fmt::format("SELECT {} FROM {}", fmt::join(columns, ", "), table);
 }
 
 std::string table_change_sql(const TableChange& change, const CodeStyle& style) {
   const Table& table = *change.table;
-  if (change.kind == TableChange::Kind::analyze) return fmt::format("ANALYZE TABLE {} COMPUTE STATISTICS;", table_text(table, style));
+  if (change.kind == TableChange::Kind::analyze)
+    return fmt::format("ANALYZE TABLE {} COMPUTE STATISTICS;", table_text(table, style));
   if (change.kind == TableChange::Kind::uncache) return fmt::format("UNCACHE TABLE {};", table_text(table, style));
   const auto quoted = [](std::vector<std::string> names) {
     for (std::string& name : names) name = quoted_name(name);
@@ -281,12 +298,16 @@ std::string table_change_sql(const TableChange& change, const CodeStyle& style) 
   };
   std::string layout;
   std::vector<std::string> partition_columns;
-  for (const Field& field : std::span(table.columns).last(static_cast<std::size_t>(table.partition_columns))) partition_columns.push_back(field.name);
+  for (const Field& field : std::span(table.columns).last(static_cast<std::size_t>(table.partition_columns)))
+    partition_columns.push_back(field.name);
   if (!partition_columns.empty()) layout += fmt::format(" PARTITIONED BY ({})", quoted(partition_columns));
-  const auto buckets = change.kind == TableChange::Kind::bucket ? std::optional(Buckets{change.buckets, change.columns}) : table.buckets;
-  if (buckets) layout += fmt::format(" CLUSTERED BY ({0}) SORTED BY ({0}) INTO {1} BUCKETS", quoted(buckets->by), buckets->count);
-  return fmt::format("CREATE TABLE {0} USING parquet{1} AS\n{2};\nCREATE OR REPLACE TEMP VIEW {3} AS SELECT * FROM {0};", quoted_name(table.name + "_new"), layout,
-                     table_change_query(change, style), quoted_name(table.name));
+  const auto buckets =
+      change.kind == TableChange::Kind::bucket ? std::optional(Buckets{change.buckets, change.columns}) : table.buckets;
+  if (buckets)
+    layout += fmt::format(" CLUSTERED BY ({0}) SORTED BY ({0}) INTO {1} BUCKETS", quoted(buckets->by), buckets->count);
+  return fmt::format(
+      "CREATE TABLE {0} USING parquet{1} AS\n{2};\nCREATE OR REPLACE TEMP VIEW {3} AS SELECT * FROM {0};",
+      quoted_name(table.name + "_new"), layout, table_change_query(change, style), quoted_name(table.name));
 }
 
 }  // namespace joinscope::formats

@@ -133,12 +133,18 @@ std::vector<Statement> Parser::statements() {
   while (peek().kind != TokenKind::end) {
     if (take(";")) continue;
     all.push_back(statement());
+all.back().end = tokens_[at_ - 1].end;
     if (sees_word("pivot unpivot tablesample qualify")) {
       refuse(peek().begin, peek().text + " is not modelled", "write it with CASE, UNION ALL, WHERE or a subquery");
     }
     if (peek().kind != TokenKind::end && !sees(";")) expected("the end of the statement");
   }
   return all;
+}
+
+void Parser::read_query(Statement& statement, std::vector<NamedQuery> with) {
+statement.query_begin = peek().begin;
+statement.subject.query = query(std::move(with));
 }
 
 Statement Parser::statement() {
@@ -155,12 +161,13 @@ Statement Parser::statement() {
     found.subject.begin = peek().begin;
     found.subject.alias.name = fmt::to_string(fmt::join(dotted_name("a table name"), "."));
     if (sees("options (")) at_ += past_brackets(1);
-    if (found.kind == StatementKind::cache && (take("as") || sees_query())) found.subject.query = query();
+    if (found.kind == StatementKind::cache && (take("as") || sees_query())) read_query(found);
     return found;
   }
   auto with = with_clause();
   if (take("insert")) return insert_statement(std::move(with));
-  found.subject.query = query(std::move(with));
+read_query(found, std::move(with));
+found.query_begin = begin;
   return found;
 }
 
@@ -179,8 +186,8 @@ Statement Parser::create_statement() {
   if (!take("as"))
     refuse(found.subject.begin, "CREATE needs AS and a query here",
            "declare stored tables in the scenario's \"tables\"");
-  found.subject.query = query();
-  return found;
+  read_query(found);
+return found;
 }
 
 Statement Parser::insert_statement(std::vector<NamedQuery> with) {
@@ -190,7 +197,7 @@ Statement Parser::insert_statement(std::vector<NamedQuery> with) {
   found.subject.alias.name = dotted_name("a table name").back();
   if (sees("partition (")) at_ += past_brackets(1);
   if (sees("(") && !sees_query(1)) name_list();
-  found.subject.query = query(std::move(with));
+  read_query(found, std::move(with));
   return found;
 }
 

@@ -2,9 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "formats/sql/analysis.h"
 #include "formats/sql/parser.h"
 #include "model/conf/planner_keys.h"
+#include "model/core/text.h"
 
 namespace joinscope::formats {
 namespace {
@@ -22,12 +25,31 @@ void set_cached(sql::Analysis& analysis, const sql::NamedQuery& subject, const s
   table = std::make_shared<const Table>(std::move(changed));
 }
 
+// The model has one kind of timestamp, in UTC, and no variables.
+std::string meaning_beyond_plans(const SqlText& sql, std::span<const sql::Token> tokens) {
+  if (sql.text.contains("${")) return "it holds a ${variable}";
+  for (std::size_t at = 0; at + 1 < tokens.size(); ++at) {
+    const bool zoned = same_name(tokens[at].text, "timestamp") && tokens[at + 1].kind == sql::TokenKind::string &&
+                       tokens[at + 1].text.find_first_of("+-ZUG", 11) != std::string::npos;
+    if (zoned || same_name(tokens[at].text, "timestamp_ntz")) return "it names a time zone or TIMESTAMP_NTZ";
+  }
+  return "";
+}
+
 void run_statement(sql::Analysis& analysis, const sql::Statement& statement, sql::Environment& session) {
   using enum sql::StatementKind;
-  const auto& [kind, subject] = statement;
-  analysis.result.only_queries &= kind == query;
+  const auto& [kind, subject, query_begin, end] = statement;
+const auto hides_table = [&](const sql::NamedQuery& named) {
+  return std::ranges::any_of(analysis.tables, [&](const TablePtr& table) { return same_name(table->name, named.alias.name); });
+};
+if ((kind != insert && subject.query && hides_table(subject)) || (kind == insert && std::ranges::any_of(subject.query->with, hides_table))) {
+  analysis.result.lost_meaning = "a view or a CTE has the name of a table";
+}
   const PlanPtr plan = subject.query ? sql::analyze_query(analysis, *subject.query, session).plan : nullptr;
-  if (plan && kind != create_view) analysis.result.actions.push_back(plan);
+  if (plan && kind != create_view) {
+analysis.result.actions.push_back(plan);
+analysis.result.spans.push_back({query_begin, end});
+}
   if (kind == insert || kind == create_table) {
     analysis.ignore(fmt::format("Writing {} is not modelled, only the query that fills it.", subject.alias.name));
   }
@@ -43,7 +65,9 @@ Expected<AnalyzedSql> analyze_sql(const SqlText& sql, std::span<const TablePtr> 
   return caught([&] {
     sql::Analysis analysis(sql, tables, conf[keys::ansi] ? Coercion::ansi : Coercion::legacy);
     sql::Environment session;
-    for (const sql::Statement& statement : sql::Parser(sql, sql::tokenize(sql), conf.version()).statements()) {
+    std::vector<sql::Token> tokens = sql::tokenize(sql);
+analysis.result.lost_meaning = meaning_beyond_plans(sql, tokens);
+for (const sql::Statement& statement : sql::Parser(sql, std::move(tokens), conf.version()).statements()) {
       run_statement(analysis, statement, session);
     }
     if (analysis.result.actions.empty()) analysis.refuse(0, "the SQL holds no query", "add a SELECT");

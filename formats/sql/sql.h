@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <span>
 #include <string>
 #include <vector>
@@ -15,13 +16,23 @@ struct JoinSite {
   NodeId join{};
   std::size_t hint_offset = 0;
   std::array<std::string, 2> names;  // empty for a side that has none
+bool hinted = false;
+};
+
+struct TextSpan {
+std::size_t begin = 0;
+std::size_t end = 0;
 };
 
 struct AnalyzedSql {
   std::vector<PlanPtr> actions;
   std::vector<std::string> ignored;  // a sentence for each hint, function or statement that is not modelled
   std::vector<JoinSite> joins;
-  bool only_queries = true;  // no statement writes, caches or defines a view
+  
+  // For writing an action back: where its query stands, and the tables that were named with their database.
+  std::vector<TextSpan> spans;
+  std::map<std::string, std::vector<std::string>> table_paths;
+  std::string lost_meaning;  // what the plans do not keep of the text; empty if they keep all
 };
 
 // One analyzed, unoptimized plan for each action in the text. Column and node ids are unique across all of them.

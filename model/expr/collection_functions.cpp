@@ -164,6 +164,21 @@ Value distinct_items(const Invocation& c) {
   return {std::move(items)};
 }
 
+Value flattened(const Invocation& c) {
+  Row items;
+  for (const Value& inner : c.args[0].items()) {
+    if (inner.is_null()) return {};
+    items.append_range(inner.items());
+  }
+  return {std::move(items)};
+}
+
+DataType flatten_typing(std::vector<ExprPtr>& args, Coercion /*rules*/) {
+  DataType inner = item_type(*args[0]);
+  item_type(*column_ref({.name = "an element of " + to_string(*args[0]), .type = inner}));
+  return inner;
+}
+
 Value extreme_item(const Invocation& c, bool greatest) {
   Value best;
   for (const Value& item : c.args[0].items()) {
@@ -199,7 +214,8 @@ std::span<const Function> collection_functions() {
       {"array_contains", "any any", array_contains, added, membership_typing},
       {"sort_array", "any boolean?", sorted_array, propagated, collection_typing},
       {"array_distinct", "any", distinct_items, propagated, collection_typing},
-      {"array_max", "any", [](C c) { return extreme_item(c, true); }, added, item_typing},
+      {"flatten", "any", flattened, added, flatten_typing},
+{"array_max", "any", [](C c) { return extreme_item(c, true); }, added, item_typing},
       {"array_min", "any", [](C c) { return extreme_item(c, false); }, added, item_typing},
       {"array_sort", "any any?", nullptr, propagated, collection_typing},
       {"slice", "any int int", nullptr, propagated, collection_typing},

@@ -49,6 +49,10 @@ Operator narrowed(const Plan& node, const NeededColumns& needed) {
   return op;
 }
 
+PlanPtr with_output(const PlanPtr& plan, std::span<const Column> columns) {
+return std::ranges::equal(plan->output, columns, {}, &Column::id, &Column::id) ? plan : make_plan(Project{kept_columns(columns)}, {plan});
+}
+
 PlanPtr rewritten(const Rewrite& rewrite, const PlanPtr& plan, const NeededColumns& needed, Rewriting& work) {
   PlanPtr node = remake(*plan, narrowed(*plan, needed), plan->inputs);
   NeededColumns below = needed;
@@ -57,7 +61,7 @@ PlanPtr rewritten(const Rewrite& rewrite, const PlanPtr& plan, const NeededColum
   node = map_inputs(node, [&](const PlanPtr& input) {
     if (!by_position) return rewritten(rewrite, input, below, work);
     for (const Column& column : input->output) below.insert(column.id);
-    return make_plan(Project{kept_columns(input->output)}, {rewritten(rewrite, input, below, work)});
+    return with_output(rewritten(rewrite, input, below, work), input->output);
   });
   const bool passed_over = node->as<Join>() != nullptr && work.only_join != NodeId::none && work.only_join != node->id;
   const PlanPtr replacement = passed_over ? nullptr : rewrite.rule(node, needed, work);
@@ -73,9 +77,13 @@ int Rewriting::count(double otherwise, int least, int most) {
   return static_cast<int>(*parameter);
 }
 
-NamedExpr Rewriting::named(std::string name, const ExprPtr& expr) { return {{ColumnId{++last_id_}, std::move(name), expr->type, expr->nullable}, expr}; }
+NamedExpr Rewriting::named(std::string name, const ExprPtr& expr) {
+  return {{ColumnId{++last_id_}, std::move(name), expr->type, expr->nullable}, expr};
+}
 
-ExprPtr Rewriting::function(std::string_view name, std::vector<ExprPtr> args) const { return bind_function(name, std::move(args), rules); }
+ExprPtr Rewriting::function(std::string_view name, std::vector<ExprPtr> args) const {
+  return bind_function(name, std::move(args), rules);
+}
 
 PlanPtr Rewriting::made(PlanPtr plan, std::string sentence) {
   if (!std::ranges::contains(done, sentence)) done.push_back(std::move(sentence));
@@ -90,7 +98,7 @@ PlanPtr Rewriting::declined(std::string reason) {
 PlanPtr apply_rewrite(const Rewrite& rewrite, const PlanPtr& plan, Rewriting& rewriting) {
   NeededColumns needed;
   for (const Column& column : plan->output) needed.insert(column.id);
-  return make_plan(Project{kept_columns(plan->output)}, {rewritten(rewrite, transform_up(plan, with_explicit_joins), needed, rewriting)});
+  return with_output(rewritten(rewrite, transform_up(plan, with_explicit_joins), needed, rewriting), plan->output);
 }
 
 std::span<const Rewrite> rewrites() {
@@ -104,34 +112,49 @@ std::span<const Rewrite> rewrites() {
        "no outer join keeps many null keys, and Spark drops them itself before an inner join",
        "the table is read twice, which pays only while the nulls hold up a shuffled join", route_null_keys},
       {"two-phase", "the number of salts", "Aggregate by key and salt, then by key", "nothing is aggregated by a key",
-       "Spark already combines rows on the map side, and the salt weakens that and adds a shuffle", aggregate_in_two_phases},
+       "Spark already combines rows on the map side, and the salt weakens that and adds a shuffle",
+       aggregate_in_two_phases},
       {"aggregate-first", "", "Aggregate a table by its join key before joining it", "no aggregate stands above a join",
-       "the early aggregate costs a shuffle of its own, which pays only if it leaves far fewer rows", aggregate_before_join},
-      {"shuffle-once", "", "Repartition by the group key before a DISTINCT aggregate", "no DISTINCT aggregate is grouped by a column",
-       "it saves one of two shuffles, but gives up map-side combining and sends each hot key to one task", repartition_before_aggregate},
-      {"bin-range", "the width of a bin", "Turn a range join into an equi-join on bins", "no join tests that a value lies between two others",
-       "a nested loop over few ranges is already cheap", bin_range},
-      {"drop-repartition", "", "Remove the repartitions under a join", "no join reads a repartition", "the join needs the same shuffle anyway", drop_repartition},
-      {"drop-columns", "", "Select only the used columns of the smaller table", "every column of the smaller table is used",
+       "the early aggregate costs a shuffle of its own, which pays only if it leaves far fewer rows",
+       aggregate_before_join},
+      {"shuffle-once", "", "Repartition by the group key before a DISTINCT aggregate",
+       "no DISTINCT aggregate is grouped by a column",
+       "it saves one of two shuffles, but gives up map-side combining and sends each hot key to one task",
+       repartition_before_aggregate},
+      {"bin-range", "the width of a bin", "Turn a range join into an equi-join on bins",
+       "no join tests that a value lies between two others", "a nested loop over few ranges is already cheap",
+       bin_range},
+      {"drop-repartition", "", "Remove the repartitions under a join", "no join reads a repartition",
+       "the join needs the same shuffle anyway", drop_repartition},
+      {"drop-columns", "", "Select only the used columns of the smaller table",
+       "every column of the smaller table is used",
        "Spark drops unused columns itself, and scales its size estimate to match", drop_columns},
       {"filter-first", "", "Filter a table before joining it", "no WHERE condition can move below a join",
        "Spark pushes filters down itself, and a filter does not lower its size estimate", filter_first},
-      {"split-union", "the number of pieces", "Join in pieces, by date or key, and unite the results", "no equi-join has a date or a numeric key to split by",
+      {"split-union", "the number of pieces", "Join in pieces, by date or key, and unite the results",
+       "no equi-join has a date or a numeric key to split by",
        "each piece reads its tables again, and a filter does not lower Spark's size estimate", split_by_dimension},
-      {"repartition", "the number of partitions", "Repartition the inputs of each join by its keys", "no join is on plain columns",
-       "the repartition is the join's own shuffle, and it also stops AQE from coalescing and splitting", repartition_inputs},
-      {"merge-small", "", "Merge the small tables of a join chain, then broadcast them once", "no two inner or left joins in a row use the same keys",
+      {"repartition", "the number of partitions", "Repartition the inputs of each join by its keys",
+       "no join is on plain columns",
+       "the repartition is the join's own shuffle, and it also stops AQE from coalescing and splitting",
+       repartition_inputs},
+      {"merge-small", "", "Merge the small tables of a join chain, then broadcast them once",
+       "no two inner or left joins in a row use the same keys",
        "full joins cannot broadcast and lose their partitioning, so merging adds shuffles", merge_small_tables},
-      {"bucket", "the number of buckets", "Store the joined tables in buckets of the key", "no join is on stored columns that are not yet bucketed alike",
+      {"bucket", "the number of buckets", "Store the joined tables in buckets of the key",
+       "no join is on stored columns that are not yet bucketed alike",
        "buckets save only the shuffle: the sorts stay, and a hot key still fills one task", bucket_tables, one_off},
       {"analyze", "", "Refresh the tables' statistics", "Spark already knows each table's size on disk",
-       "without CBO only the size on disk is used, which says nothing of compression or filters", refresh_statistics, one_off},
-      {"uncache", "", "Stop caching the tables", "no table is cached", "reading from memory is faster while the cache crowds nothing out", drop_cache, one_off},
+       "without CBO only the size on disk is used, which says nothing of compression or filters", refresh_statistics,
+       one_off},
+      {"uncache", "", "Stop caching the tables", "no table is cached",
+       "reading from memory is faster while the cache crowds nothing out", drop_cache, one_off},
       {"align-keys", "", "Store join keys in the type in which they are compared", "no join casts its key",
        "a cast costs little unless it hides the table's buckets", align_key_types, other_rows},
-      {"drop-dirty", "", "Drop the rows whose key is null or a placeholder such as 0", "no join is skewed by nulls or a placeholder value",
-       "those rows hold up no task", drop_dirty_keys, other_rows},
-      {"not-exists", "", "Write NOT IN as NOT EXISTS", "no NOT IN compares columns that can be null", "the broadcast that NOT IN forces is small", not_in_to_not_exists, other_rows},
+      {"drop-dirty", "", "Drop the rows whose key is null or a placeholder such as 0",
+       "no join is skewed by nulls or a placeholder value", "those rows hold up no task", drop_dirty_keys, other_rows},
+      {"not-exists", "", "Write NOT IN as NOT EXISTS", "no NOT IN compares columns that can be null",
+       "the broadcast that NOT IN forces is small", not_in_to_not_exists, other_rows},
   });
   return all;
 }

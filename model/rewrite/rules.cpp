@@ -53,10 +53,12 @@ std::optional<Origin> origin_of(const Plan& plan, const ExprPtr& expr, const Sta
     const auto known = statistics.tables.find(scan->table->name);
     if (known == statistics.tables.end()) return {};
     for (const KeyStatistics& key : known->second.keys) {
-      if (key.columns.size() == 1 && same_name(key.columns[0], column->name)) return Origin{scan->table, column->name, &known->second, &key};
+      if (key.columns.size() == 1 && same_name(key.columns[0], column->name))
+        return Origin{scan->table, column->name, &known->second, &key};
     }
   }
-  if (const auto* project = plan.as<Project>()) return origin_of(*plan.input(), project->columns[place].expr, statistics);
+  if (const auto* project = plan.as<Project>())
+    return origin_of(*plan.input(), project->columns[place].expr, statistics);
   if (plan.as<Union>() != nullptr) return origin_of(*plan.input(), column_ref(plan.input()->output[place]), statistics);
   if (plan.as<Aggregate>() != nullptr) return {};
   for (const PlanPtr& input : plan.inputs) {
@@ -74,13 +76,15 @@ double distinct_keys(const KeyStatistics& key) {
 double largest_table_rows(const Plan& plan, const Statistics& statistics) {
   double rows = 0;
   for_each_node(plan, [&](const Plan& node) {
-    const auto known = node.as<Scan>() != nullptr ? statistics.tables.find(node.as<Scan>()->table->name) : statistics.tables.end();
+    const auto known =
+        node.as<Scan>() != nullptr ? statistics.tables.find(node.as<Scan>()->table->name) : statistics.tables.end();
     if (known != statistics.tables.end()) rows = std::max(rows, known->second.rows);
   });
   return rows;
 }
 
-ExprPtr row_salt(const Plan& plan, std::span<const ExprPtr> keys, const NeededColumns& preferred, int count, const Rewriting& work) {
+ExprPtr row_salt(const Plan& plan, std::span<const ExprPtr> keys, const NeededColumns& preferred, int count,
+                 const Rewriting& work) {
   NeededColumns in_keys;
   for (const ExprPtr& key : keys) add_references(key, in_keys);
   ExprPtr best;
@@ -90,8 +94,10 @@ ExprPtr row_salt(const Plan& plan, std::span<const ExprPtr> keys, const NeededCo
     if (!origin || in_keys.contains(column.id) || column.type.kind >= TypeKind::array) continue;
     // A column that the query reads anyway costs nothing more, if it varies enough.
     const double share = distinct_keys(*origin->of_column) / std::max(origin->of_table->rows, 1.0);
-    const double merit = share * (preferred.contains(column.id) ? 20 : 1) / static_cast<double>(default_size(column.type));
-    if (distinct_keys(*origin->of_column) >= 2 * count && merit > best_merit) best = column_ref(column), best_merit = merit;
+    const double merit =
+        share * (preferred.contains(column.id) ? 20 : 1) / static_cast<double>(default_size(column.type));
+    if (distinct_keys(*origin->of_column) >= 2 * count && merit > best_merit)
+      best = column_ref(column), best_merit = merit;
   }
   return best ? work.function("pmod", {work.function("hash", {best}), int_literal(count)}) : nullptr;
 }
@@ -101,11 +107,14 @@ bool is_repeatable(const Plan& plan) {
     const auto depends_on_order = [](const Expr& part) {
       if (part.subquery) return !is_repeatable(*part.subquery);
       // Sums of doubles differ in their last digits, which can move a row across a filter.
-      const bool exact = part.name == "count" || part.name == "min" || part.name == "max" || (part.name == "sum" && part.type.kind != TypeKind::float64);
+      const bool exact = part.name == "count" || part.name == "min" || part.name == "max" ||
+                         (part.name == "sum" && part.type.kind != TypeKind::float64);
       return part.kind == ExprKind::aggregate && !exact;
     };
     return node.as<Limit>() != nullptr || node.as<Window>() != nullptr ||
-           std::ranges::any_of(expressions(node), [&](const ExprPtr& expr) { return !is_deterministic(*expr) || any_part(*expr, depends_on_order); });
+           std::ranges::any_of(expressions(node), [&](const ExprPtr& expr) {
+             return !is_deterministic(*expr) || any_part(*expr, depends_on_order);
+           });
   });
 }
 
@@ -132,7 +141,9 @@ std::vector<Column> needed_of(const Plan& plan, const NeededColumns& needed) {
   return columns;
 }
 
-PlanPtr filtered(const PlanPtr& plan, const ExprPtr& condition) { return condition ? make_plan(Filter{condition}, {plan}) : plan; }
+PlanPtr filtered(const PlanPtr& plan, const ExprPtr& condition) {
+  return condition ? make_plan(Filter{condition}, {plan}) : plan;
+}
 
 PlanPtr extended(const PlanPtr& plan, const NamedExpr& column) {
   Project project{kept_columns(plan->output)};
@@ -145,7 +156,9 @@ PlanPtr exploded(const PlanPtr& plan, const NamedExpr& items) {
 }
 
 PlanPtr hash_exchange(const PlanPtr& plan, std::span<const ExprPtr> keys, int partitions) {
-  Exchange exchange{.partitions = partitions, .origin = partitions > 0 ? ShuffleOrigin::repartition_by_number : ShuffleOrigin::repartition_by_column};
+  Exchange exchange{
+      .partitions = partitions,
+      .origin = partitions > 0 ? ShuffleOrigin::repartition_by_number : ShuffleOrigin::repartition_by_column};
   for (const ExprPtr& key : keys) exchange.keys.push_back({key});
   return make_plan(std::move(exchange), {plan});
 }

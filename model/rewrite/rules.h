@@ -9,10 +9,11 @@ namespace joinscope::rewriting {
 
 using Rule = PlanPtr(const PlanPtr& node, const NeededColumns& needed, Rewriting& work);
 
-Rule salt_hot_keys, split_hot_keys, route_null_keys, drop_dirty_keys;  // skew_rules.cpp
+Rule salt_hot_keys, split_hot_keys, route_null_keys, drop_dirty_keys;               // skew_rules.cpp
 Rule aggregate_in_two_phases, aggregate_before_join, repartition_before_aggregate;  // aggregate_rules.cpp
-Rule drop_columns, filter_first, split_by_dimension, repartition_inputs, drop_repartition, merge_small_tables, bin_range,
-    not_in_to_not_exists;  // join_rules.cpp
+Rule drop_columns, filter_first, split_by_dimension, repartition_inputs, drop_repartition, merge_small_tables,
+    bin_range,
+    not_in_to_not_exists;                                             // join_rules.cpp
 Rule bucket_tables, align_key_types, refresh_statistics, drop_cache;  // table_rules.cpp
 
 constexpr std::size_t index_of(Side side) { return static_cast<std::size_t>(side); }
@@ -43,7 +44,8 @@ double largest_table_rows(const Plan& plan, const Statistics& statistics);
 
 // A number from 0 to `count` - 1 that varies from row to row and is the same when a task is retried. Null if the
 // plan has no column with enough values besides `keys`.
-ExprPtr row_salt(const Plan& plan, std::span<const ExprPtr> keys, const NeededColumns& preferred, int count, const Rewriting& work);
+ExprPtr row_salt(const Plan& plan, std::span<const ExprPtr> keys, const NeededColumns& preferred, int count,
+                 const Rewriting& work);
 
 // Whether reading it twice gives the same rows.
 bool is_repeatable(const Plan& plan);

@@ -30,13 +30,17 @@ struct Skew {
 ExprPtr key_literal(const Value& stored, const Origin& origin, const DataType& type) {
   const auto field = std::ranges::find(origin.table->columns, origin.column, &Field::name);
   const auto value = cast_value(stored, field->type, type, true);
-  if (!value || value->is_null() || type.kind == TypeKind::binary || type.kind >= TypeKind::timestamp || std::holds_alternative<double>(value->held)) return nullptr;
+  if (!value || value->is_null() || type.kind == TypeKind::binary || type.kind >= TypeKind::timestamp ||
+      std::holds_alternative<double>(value->held))
+    return nullptr;
   return type.kind == TypeKind::string && printable(value->text()) != value->text() ? nullptr : literal(*value, type);
 }
 
 const KeyStatistics* statistics_of_key(std::span<const Origin> origins) {
   for (const KeyStatistics& key : origins[0].of_table->keys) {
-    const auto listed = [&](const Origin& each) { return each.table == origins[0].table && std::ranges::contains(key.columns, each.column); };
+    const auto listed = [&](const Origin& each) {
+      return each.table == origins[0].table && std::ranges::contains(key.columns, each.column);
+    };
     if (key.columns.size() == origins.size() && std::ranges::all_of(origins, listed)) return &key;
   }
   return nullptr;
@@ -52,13 +56,16 @@ Skew skew_on(const Plan& join, Side side, const Statistics& statistics) {
   const KeyStatistics* known = keys.empty() || origins.size() < keys.size() ? nullptr : statistics_of_key(origins);
   if (known == nullptr) return skew;
   skew.table_rows = origins[0].of_table->rows;
-  const bool nulls_stay = keeps_unmatched(join.as<Join>()->type, side) || std::ranges::any_of(skew.pairs, &KeyPair::null_safe);
+  const bool nulls_stay =
+      keeps_unmatched(join.as<Join>()->type, side) || std::ranges::any_of(skew.pairs, &KeyPair::null_safe);
   if (nulls_stay && known->null_share >= least_hot_share) skew.null_share = known->null_share;
   for (const HotKey& each : known->hot) {
-    if (skew.hot.size() == most_hot_keys || each.share < std::clamp(5 / distinct_keys(*known), least_hot_share, 0.1)) break;
+    if (skew.hot.size() == most_hot_keys || each.share < std::clamp(5 / distinct_keys(*known), least_hot_share, 0.1))
+      break;
     std::vector<ExprPtr> values;
     for (const Origin& origin : origins) {
-      const auto place = static_cast<std::size_t>(std::ranges::find(known->columns, origin.column) - known->columns.begin());
+      const auto place =
+          static_cast<std::size_t>(std::ranges::find(known->columns, origin.column) - known->columns.begin());
       values.push_back(key_literal(each.key[place], origin, keys[values.size()]->type));
     }
     if (std::ranges::contains(values, nullptr)) continue;
@@ -104,7 +111,8 @@ enum class NullKeys : std::uint8_t { all, matching, never_matching };
 ExprPtr has_null_key(std::span<const KeyPair> pairs, Side side, NullKeys which) {
   std::vector<ExprPtr> tests;
   for (const KeyPair& pair : pairs) {
-    if (which == NullKeys::all || pair.null_safe == (which == NullKeys::matching)) tests.push_back(predicate("isnull", {pair.sides[index_of(side)]}));
+    if (which == NullKeys::all || pair.null_safe == (which == NullKeys::matching))
+      tests.push_back(predicate("isnull", {pair.sides[index_of(side)]}));
   }
   return disjunction(tests);
 }
@@ -124,13 +132,16 @@ ExprPtr is_light(const Skew& skew, Side side) {
 std::string heavy_text(const Skew& skew) {
   const std::string key = list_text(keys_of(skew.pairs, skew.side));
   if (skew.hot.empty()) return "the null " + key;
-  return (skew.hot.size() == 1 ? to_string(*has_hot_key(skew, skew.side)) : fmt::format("the {} hottest values of {}", skew.hot.size(), key)) +
+  return (skew.hot.size() == 1 ? to_string(*has_hot_key(skew, skew.side))
+                               : fmt::format("the {} hottest values of {}", skew.hot.size(), key)) +
          (skew.null_share > 0 ? " and null" : "");
 }
 
 bool looks_like_a_sentinel(const ExprPtr& value) {
   const std::string text = lower(trimmed(to_string(value->value, value->type)));
-  return std::ranges::contains(std::initializer_list<std::string_view>{"", "0", "-1", "-", "n/a", "na", "none", "null", "unknown", "1970-01-01", "9999-12-31"}, text);
+  return std::ranges::contains(std::initializer_list<std::string_view>{"", "0", "-1", "-", "n/a", "na", "none", "null",
+                                                                       "unknown", "1970-01-01", "9999-12-31"},
+                               text);
 }
 
 }  // namespace
@@ -138,15 +149,19 @@ bool looks_like_a_sentinel(const ExprPtr& value) {
 PlanPtr salt_hot_keys(const PlanPtr& node, const NeededColumns& needed, Rewriting& work) {
   const auto skew = divisible_skew(*node, work);
   if (!skew) return nullptr;
-  const int salts = work.count(std::max(4.0, 2 * work.slots * std::max(skew->heaviest_share, skew->null_share)), 2, 10'000);
+  const int salts =
+      work.count(std::max(4.0, 2 * work.slots * std::max(skew->heaviest_share, skew->null_share)), 2, 10'000);
   const PlanPtr& skewed = node->input(skew->side);
   const ExprPtr spread = row_salt(*skewed, keys_of(skew->pairs, skew->side), needed, salts, work);
-  if (!spread) return work.declined(fmt::format("{} has no other column with enough values to draw a salt from", source_label(*skewed)));
+  if (!spread)
+    return work.declined(
+        fmt::format("{} has no other column with enough values to draw a salt from", source_label(*skewed)));
   const NamedExpr salt = work.named("salt", work.function("if", {is_heavy(*skew, skew->side), spread, int_literal(0)}));
 
   ExprPtr salt_list = work.function("array", {int_literal(0)});
   if (const ExprPtr heavy = is_heavy(*skew, other(skew->side))) {
-    salt_list = work.function("if", {heavy, work.function("sequence", {int_literal(0), int_literal(salts - 1)}), salt_list});
+    salt_list =
+        work.function("if", {heavy, work.function("sequence", {int_literal(0), int_literal(salts - 1)}), salt_list});
   }
   const NamedExpr copy{work.named("salt", int_literal(0)).column, salt_list};
   return work.made(rejoined(*node, skew->side, extended(skewed, salt), exploded(node->input(other(skew->side)), copy),
@@ -160,7 +175,8 @@ PlanPtr split_hot_keys(const PlanPtr& node, const NeededColumns& needed, Rewriti
   if (!is_repeatable(*node)) return work.declined("an input would be read twice, and might not give the same rows");
   const Side small = other(skew->side);
   const PlanPtr& skewed = node->input(skew->side);
-  const PlanPtr hot = rejoined(*node, skew->side, filtered(skewed, is_heavy(*skew, skew->side)), filtered(node->input(small), is_heavy(*skew, small)));
+  const PlanPtr hot = rejoined(*node, skew->side, filtered(skewed, is_heavy(*skew, skew->side)),
+                               filtered(node->input(small), is_heavy(*skew, small)));
   Join broadcast = *hot->as<Join>();
   broadcast.hints = {};
   broadcast.hints[index_of(small)] = JoinHint::broadcast;
@@ -182,9 +198,12 @@ PlanPtr route_null_keys(const PlanPtr& node, const NeededColumns& needed, Rewrit
     for (NamedExpr& each : padded.columns) {
       if (!std::ranges::contains(input->output, each.column.id, &Column::id)) each.expr = literal({}, each.column.type);
     }
-    const PlanPtr joined = rejoined(*node, side, filtered(input, predicate("not", {unmatched})), node->input(other(side)));
-    return work.made(union_of(std::array{joined, make_plan(std::move(padded), {filtered(input, unmatched)})}, needed_of(*node, needed)),
-                     fmt::format("send the {} of {} with a null key round the join", share_text(skew.null_share), source_label(*input)));
+    const PlanPtr joined =
+        rejoined(*node, side, filtered(input, predicate("not", {unmatched})), node->input(other(side)));
+    return work.made(union_of(std::array{joined, make_plan(std::move(padded), {filtered(input, unmatched)})},
+                              needed_of(*node, needed)),
+                     fmt::format("send the {} of {} with a null key round the join", share_text(skew.null_share),
+                                 source_label(*input)));
   }
   return nullptr;
 }

@@ -71,7 +71,9 @@ Table changed_table(const TableChange& change, TableStatistics& statistics) {
       table.files = or_raise(described::lay_out_files(table, statistics, stored_size(table), {}));
       break;
     case TableChange::Kind::retype: retype_column(table, statistics, change.columns[0], change.type); break;
-    case TableChange::Kind::analyze: table.belief = {.size = BelievedBytes{stored_size(table).count}, .rows = statistics.rows}; break;
+    case TableChange::Kind::analyze:
+      table.belief = {.size = BelievedBytes{stored_size(table).count}, .rows = statistics.rows};
+      break;
     case TableChange::Kind::uncache: table.cached = false; break;
   }
   return table;
@@ -83,16 +85,20 @@ PlanPtr rewriting::bucket_tables(const PlanPtr& node, const NeededColumns& /*nee
   auto right = bucketing_for(*node, Side::right, work.statistics);
   if (!left || !right) return nullptr;
   const auto size = static_cast<double>(std::max(stored_size(*left->table), stored_size(*right->table)).count);
-  double fitting = static_cast<double>(std::bit_ceil(static_cast<std::uint64_t>(std::max(size / bucket_bytes, 2.0 * work.slots))));
+  double fitting =
+      static_cast<double>(std::bit_ceil(static_cast<std::uint64_t>(std::max(size / bucket_bytes, 2.0 * work.slots))));
   for (const auto* change : {&*left, &*right}) {
     const auto& buckets = change->table->buckets;
-    if (buckets && buckets->by == change->columns && stored_size(*change->table).count >= size) fitting = buckets->count;
+    if (buckets && buckets->by == change->columns && stored_size(*change->table).count >= size)
+      fitting = buckets->count;
   }
   for (TableChange* change : {&*left, &*right}) {
     change->buckets = work.count(fitting, 1, 100'000);
     const auto& buckets = change->table->buckets;
     if (buckets && buckets->count == change->buckets && buckets->by == change->columns) continue;
-    add_change(work, *change, fmt::format("store {} in {} buckets by {}", change->table->name, change->buckets, fmt::join(change->columns, ", ")));
+    add_change(work, *change,
+               fmt::format("store {} in {} buckets by {}", change->table->name, change->buckets,
+                           fmt::join(change->columns, ", ")));
   }
   return nullptr;
 }
@@ -103,8 +109,10 @@ PlanPtr rewriting::align_key_types(const PlanPtr& node, const NeededColumns& /*n
       const ExprPtr& key = pair.sides[index_of(side)];
       const auto origin = origin_of(*node->input(side), key, work.statistics);
       if (key->kind != ExprKind::cast || !origin) continue;
-      add_change(work, {.kind = TableChange::Kind::retype, .table = origin->table, .columns = {origin->column}, .type = key->type},
-                 fmt::format("store {}.{} as {}", origin->table->name, origin->column, to_string(key->type)));
+      add_change(
+          work,
+          {.kind = TableChange::Kind::retype, .table = origin->table, .columns = {origin->column}, .type = key->type},
+          fmt::format("store {}.{} as {}", origin->table->name, origin->column, to_string(key->type)));
     }
   }
   return nullptr;
@@ -112,15 +120,18 @@ PlanPtr rewriting::align_key_types(const PlanPtr& node, const NeededColumns& /*n
 
 PlanPtr rewriting::refresh_statistics(const PlanPtr& node, const NeededColumns& /*needed*/, Rewriting& work) {
   const auto* scan = node->as<Scan>();
-  if (scan != nullptr && scan->table->belief.size && scan->table->belief.size->count != stored_size(*scan->table).count) {
-    add_change(work, {.kind = TableChange::Kind::analyze, .table = scan->table}, "refresh the statistics of " + scan->table->name);
+  if (scan != nullptr && scan->table->belief.size &&
+      scan->table->belief.size->count != stored_size(*scan->table).count) {
+    add_change(work, {.kind = TableChange::Kind::analyze, .table = scan->table},
+               "refresh the statistics of " + scan->table->name);
   }
   return nullptr;
 }
 
 PlanPtr rewriting::drop_cache(const PlanPtr& node, const NeededColumns& /*needed*/, Rewriting& work) {
   const auto* scan = node->as<Scan>();
-  if (scan != nullptr && scan->table->cached) add_change(work, {.kind = TableChange::Kind::uncache, .table = scan->table}, "stop caching " + scan->table->name);
+  if (scan != nullptr && scan->table->cached)
+    add_change(work, {.kind = TableChange::Kind::uncache, .table = scan->table}, "stop caching " + scan->table->name);
   return nullptr;
 }
 

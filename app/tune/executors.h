@@ -1,0 +1,15 @@
+#pragma once
+
+#include <vector>
+
+#include "app/tune/workbench.h"
+
+namespace joinscope::app {
+
+// The candidate on fewer and more executors, in ascending order, its own count among them. None in local mode.
+std::vector<ClusterSize> on_other_sizes(Workbench& bench, const Candidate& candidate);
+
+// The setting that gives a run this many executors.
+Move executors_move(const Conf& conf, bool is_log, int executors);
+
+}  // namespace joinscope::app

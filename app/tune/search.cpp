@@ -1,0 +1,199 @@
+#include "app/tune/search.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <set>
+
+namespace joinscope::app {
+namespace {
+
+constexpr int most_rounds = 6;
+constexpr std::size_t most_hinted_joins = 6;
+
+// A search that has left the baseline tries again only the moves that did little harm there.
+constexpr double hopeless = 1.25;
+
+// The others never gain more than Spark gains by itself, or than a setting would.
+bool is_searched(const Rewrite& rewrite) {
+  return rewrite.effect == RewriteEffect::same_rows && rewrite.name != "drop-columns" && rewrite.name != "filter-first" && rewrite.name != "repartition" && rewrite.name != "split-union";
+}
+
+std::vector<Move> with_move(std::vector<Move> moves, Move move) {
+  const auto same = std::ranges::find(moves, move.topic, &Move::topic);
+  if (same == moves.end()) {
+ moves.push_back(std::move(move));
+ } else {
+ *same = std::move(move);
+ }
+  return moves;
+}
+
+void find_inputs(const PlanView& view, int node, std::vector<const PlanView*>& inputs) {
+  for (const PlanView& input : view.inputs) {
+    if (view.node == node && view.inputs.size() == 2) inputs.push_back(&input);
+    if (view.node != node) find_inputs(input, node, inputs);
+  }
+}
+
+struct SlowJoin {
+  const JoinReport* join = nullptr;
+  Side smaller = Side::right;
+  double seconds = 0;
+};
+
+// The joins whose stages take longest, or all that fit if the run fails.
+std::vector<SlowJoin> slowest_joins(const RunReport& report) {
+  std::vector<SlowJoin> joins;
+  for (const QueryReport& query : report.queries) {
+    for (const JoinReport& join : query.joins) {
+      std::vector<const PlanView*> inputs;
+      if (query.final_plan) find_inputs(*query.final_plan, join.node, inputs);
+      const bool left_smaller = inputs.size() == 2 && inputs[0]->bytes && inputs[0]->bytes < inputs[1]->bytes;
+      const auto stage = std::ranges::find(query.stages, join.stage.value_or(-1), &StageReport::id);
+      const double seconds = query.outcome != Outcome::ok ? HUGE_VAL : stage == query.stages.end() ? 0 : stage->task_seconds.value_or(0);
+      joins.push_back({&join, join.build.value_or(left_smaller ? Side::left : Side::right), seconds});
+    }
+  }
+  std::ranges::stable_sort(joins, std::greater{}, &SlowJoin::seconds);
+  joins.resize(std::min(joins.size(), most_hinted_joins));
+  return joins;
+}
+
+// A label reads "orders LEFT JOIN city on city_id".
+std::string logged_side(const JoinReport& join, Side side) {
+  const std::string_view tables = std::string_view(join.label).substr(0, join.label.find(" on "));
+  const std::size_t word = tables.find(" JOIN ");
+  if (word == std::string_view::npos) return "";
+  if (side == Side::right) return std::string(tables.substr(word + 6));
+  std::string_view left = tables.substr(0, word);
+  for (const std::string_view kind : {" SEMI", " ANTI", " LEFT", " RIGHT", " FULL", " CROSS", " EXISTENCE"}) {
+    if (left.ends_with(kind)) left.remove_suffix(kind.size());
+  }
+  return std::string(left);
+}
+
+class Search {
+ public:
+  Search(Workbench& bench, const Job& job) : bench_(bench), job_(job) {}
+
+  std::vector<Candidate> run() {
+    const Candidate best = descend(true);
+    if (!best.rewrites.empty()) descend(false);
+    return std::move(found_);
+  }
+
+ private:
+  void add_hint_moves(const Candidate& from, std::vector<Move>& moves) const {
+    const Scenario* scenario = from.variant->input->scenario();
+    const std::vector<HintSite> sites = scenario != nullptr ? hint_sites(*scenario, bench_.conf()) : std::vector<HintSite>{};
+    if (std::ranges::any_of(sites, &HintSite::hinted)) moves.push_back(rewrite_move("drop-hints"));
+    for (const auto& [join, smaller, seconds] : slowest_joins(*from.report)) {
+      const auto site = std::ranges::find_if(sites, [&](const HintSite& each) { return each.node == join->node && each.side == smaller && !each.hinted; });
+      const std::string suffix = scenario == nullptr ? "=" + logged_side(*join, smaller) : site == sites.end() ? "=" : site->suffix;
+      if (suffix == "=") continue;
+      const bool broadcasts = join->strategy == JoinStrategy::broadcast_hash && !join->initial_strategy;
+      if (!broadcasts) moves.push_back(rewrite_move("broadcast" + suffix));
+      if (join->strategy == JoinStrategy::sort_merge) moves.push_back(rewrite_move("shuffle-hash" + suffix));
+      if (join->strategy != JoinStrategy::sort_merge && !has_margin(from.trial)) moves.push_back(rewrite_move("merge" + suffix));
+    }
+  }
+
+  void add_rewrite_moves(const Candidate& from, std::vector<Move>& moves) {
+    for (const Rewrite& rewrite : rewrites()) {
+      const std::string name(rewrite.name);
+      if (!is_searched(rewrite) || abandoned_.contains(name)) continue;
+      if (!std::ranges::contains(from.moves, name, &Move::topic)) {
+        moves.push_back(rewrite_move(name));
+      } else if (const auto parameter = parameters_.find(name); parameter != parameters_.end()) {
+        for (const double factor : {0.25, 0.5, 2.0, 4.0}) moves.push_back(rewrite_move(fmt::format("{}={:g}", name, parameter->second * factor)));
+      }
+    }
+  }
+
+  std::vector<std::vector<Move>> neighbours(const Candidate& from, bool with_sql) {
+    std::vector<Move> moves = setting_moves(*from.report, bench_.conf_with(from.conf));
+    if (with_sql) add_hint_moves(from, moves);
+    if (with_sql && !bench_.is_log()) add_rewrite_moves(from, moves);
+    std::vector<std::vector<Move>> all;
+    all.reserve(moves.size());
+    for (Move& move : moves) all.push_back(with_move(from.moves, std::move(move)));
+    if (!has_margin(from.trial)) add_rescues(from, with_sql, all);
+    for (std::size_t at = 0; from.moves.size() > 1 && at < from.moves.size(); ++at) {
+      all.push_back(from.moves);
+      all.back().erase(all.back().begin() + static_cast<std::ptrdiff_t>(at));
+    }
+    return all;
+  }
+
+  // A failure can have several causes, and then no one move ends it.
+  void add_rescues(const Candidate& from, bool with_sql, std::vector<std::vector<Move>>& all) const {
+    const std::size_t single_moves = all.size();
+    for (std::size_t at = 0; at < single_moves; ++at) {
+      if (!all[at].back().rewrites.empty() || all[at].back().topic.ends_with("partitions")) all.push_back(with_move(all[at], cautious_settings()));
+    }
+    all.push_back(with_move(from.moves, cautious_settings()));
+    if (!with_sql) return;
+    std::vector<Move> merges = with_move(from.moves, cautious_settings());
+    for (std::size_t at = 0; at < single_moves; ++at) {
+      if (!all[at].back().rewrites.empty() && all[at].back().rewrites[0].starts_with("merge=")) merges.push_back(all[at].back());
+    }
+    all.push_back(std::move(merges));
+  }
+
+  void learn_from(const Candidate& from, const Candidate& tried) {
+    if (tried.moves.size() != from.moves.size() + 1 || tried.moves.back().rewrites.empty()) return;
+    const std::string& name = tried.moves.back().topic;
+    if (!tried.report || (!fails(from.trial) && demerit(tried) > hopeless * demerit(from))) abandoned_.insert(name);
+    if (tried.variant && tried.variant->parameter) parameters_[name] = *tried.variant->parameter;
+  }
+
+  Candidate descend(bool with_sql) {
+    Candidate current = bench_.baseline();
+    bool safe = bench_.is_safe(current);
+    for (int round = 0; round < most_rounds; ++round) {
+      job_.report("trying changes", (with_sql ? 0 : 0.6) + 0.05 * round);
+      std::vector<Candidate> tried = bench_.predict_all(neighbours(current, with_sql));
+      for (const Candidate& each : tried) learn_from(current, each);
+      std::erase_if(tried, [](const Candidate& each) { return !each.report || fails(each.trial) || (each.conf.empty() && each.rewrites.empty()); });
+      std::ranges::stable_sort(tried, {}, demerit);
+      const double bar = safe ? demerit(current) / 1.005 : HUGE_VAL;
+      const auto next = std::ranges::find_if(tried, [&](const Candidate& each) { return demerit(each) >= bar || bench_.is_safe(each); });
+      if (next == tried.end() || demerit(*next) >= bar) break;
+      if (round == 0) keep_alternative(*next, std::span(next + 1, tried.end()), bar);
+      found_.push_back(current = *next);
+      safe = true;
+    }
+    return current;
+  }
+
+  // The best first step that leads to another plan.
+  void keep_alternative(const Candidate& best, std::span<const Candidate> others, double bar) {
+    for (const Candidate& each : others) {
+      if (demerit(each) * least_gain >= bar) return;
+      const bool differs = !plan_flips(best.trial, each.trial).empty() || each.trial.joins.size() != best.trial.joins.size();
+      if (differs && bench_.is_safe(each)) return found_.push_back(each);
+    }
+  }
+
+  Workbench& bench_;
+  const Job& job_;
+  std::vector<Candidate> found_;
+  std::set<std::string> abandoned_;
+  std::map<std::string, double> parameters_;
+};
+
+}  // namespace
+
+double demerit(const Candidate& candidate) {
+  if (!candidate.trial.seconds) return HUGE_VAL;
+  double size = 0.02 * static_cast<double>(candidate.conf.size());
+  for (const Move& move : candidate.moves) size += move.rewrites.empty() ? 0 : move.topic.starts_with("hint ") ? 0.025 : 0.1;
+  return *candidate.trial.seconds * (1 + size);
+}
+
+std::vector<Candidate> search(Workbench& bench, const Job& job) { return Search(bench, job).run(); }
+
+}  // namespace joinscope::app

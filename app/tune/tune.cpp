@@ -1,0 +1,125 @@
+#include "app/tune/tune.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "app/tune/executors.h"
+#include "app/tune/search.h"
+#include "model/core/text.h"
+#include "model/tune/trial_cells.h"
+
+namespace joinscope::app {
+namespace {
+
+constexpr std::size_t most_recommendations = 3;
+
+bool is_faster(const Trial& after, const Trial& before) {
+  return after.seconds && (fails(before) || *after.seconds * least_gain <= before.seconds);
+}
+
+// A log leaves more open than a scenario, and shows it in a wider range.
+bool is_worth_making(const Candidate& candidate, const Workbench& bench) {
+  const Trial& before = bench.baseline().trial;
+  const auto& range = candidate.trial.seconds_range;
+  return is_faster(candidate.trial, before) && (!bench.is_log() || fails(before) || !range || range->high < before.seconds);
+}
+
+// A further recommendation must be a different way: by settings alone, or to another plan.
+std::vector<Candidate> ranked(std::vector<Candidate> found, const Workbench& bench) {
+  std::erase_if(found, [&](const Candidate& each) { return !is_worth_making(each, bench); });
+  std::ranges::stable_sort(found, {}, demerit);
+  std::vector<Candidate> best;
+  for (Candidate& each : found) {
+    const auto is_like = [&](const Candidate& earlier) {
+      return earlier.rewrites.empty() == each.rewrites.empty() && strategies_text(earlier.trial) == strategies_text(each.trial);
+    };
+    if (best.size() < most_recommendations && std::ranges::none_of(best, is_like)) best.push_back(std::move(each));
+  }
+  return best;
+}
+
+// Each rewrite alone. One that touches the tables or the result is offered only if it beats what touches neither.
+void judge_rewrites(Workbench& bench, std::span<const Candidate> best, bool with_dismissals, Tuning& tuning) {
+  std::vector<const Rewrite*> judged;
+  std::vector<std::vector<Move>> moves;
+  for (const Rewrite& rewrite : rewrites()) {
+    const auto uses = [&](const Candidate& each) { return std::ranges::contains(each.moves, rewrite.name, &Move::topic); };
+    if (std::ranges::any_of(best, uses) || (!with_dismissals && rewrite.effect == RewriteEffect::same_rows)) continue;
+    judged.push_back(&rewrite);
+    moves.push_back({rewrite_move(std::string(rewrite.name))});
+  }
+  const Trial& before = tuning.before;
+  for (std::size_t at = 0; const Candidate& each : bench.predict_all(moves)) {
+    const Rewrite& rewrite = *judged[at++];
+    const auto dismiss = [&](std::string reason) { tuning.dismissed.push_back({std::string(rewrite.name), std::move(reason), each.report != nullptr}); };
+    if (!each.report) {
+      dismiss(each.variant ? each.variant->obstacle : "it cannot be predicted");
+    } else if (!is_faster(each.trial, before)) {
+      dismiss(why_no_gain(rewrite, before, each.trial));
+    } else if (!best.empty() && (rewrite.effect == RewriteEffect::same_rows || !is_faster(each.trial, best[0].trial))) {
+      dismiss(fmt::format("it helps, at {}, but change 1 does as well or better for less", seconds_text(*each.trial.seconds)));
+    } else if (!bench.is_safe(each)) {
+      dismiss("it is faster, but too near a limit if the data grows by 20%");
+    } else if (rewrite.effect == RewriteEffect::same_rows) {
+      tuning.recommendations.push_back(bench.describe(each));
+    } else {
+      (rewrite.effect == RewriteEffect::one_off ? tuning.one_off : tuning.questions).push_back(bench.describe(each));
+    }
+  }
+}
+
+// With a deadline, the cheapest size that meets it at the top of its range; else the fastest that costs little more
+// than the cheapest.
+void size_cluster(Workbench& bench, const Candidate& tuned, const TuneRequest& request, Tuning& tuning) {
+  tuning.sizes = on_other_sizes(bench, tuned);
+  std::vector<ClusterSize*> fit;
+  for (ClusterSize& size : tuning.sizes) {
+    const Figure worst = size.trial.seconds_range ? size.trial.seconds_range->high : size.trial.seconds;
+    if (size.safe && size.trial.core_hours && (!request.deadline || worst <= request.deadline)) fit.push_back(&size);
+  }
+  if (fit.empty()) {
+    tuning.sizing = tuning.sizes.empty() ? "A local master has no executors to count. Describe a cluster with spark.executor.instances."
+                    : request.deadline   ? fmt::format("No safe size meets the deadline of {} at the top of its range.", seconds_text(*request.deadline))
+                                         : "No size is safe.";
+    return;
+  }
+  const double cheapest = *std::ranges::min(fit, {}, [](const ClusterSize* size) { return size->trial.core_hours; })->trial.core_hours;
+  std::erase_if(fit, [&](const ClusterSize* size) { return size->trial.core_hours > cheapest * least_gain; });
+  ClusterSize& chosen = *std::ranges::min(fit, {}, [](const ClusterSize* size) { return size->trial.seconds; });
+  chosen.chosen = true;
+  tuning.sizing = fmt::format("{} {}: {} and {} core-hours{}. Set {}={}.", plural(chosen.executors, "executor"),
+                              request.deadline ? "meet the deadline at about the least cost" : "are the fastest within 10% of the least cost", seconds_text(*chosen.trial.seconds),
+                              core_hours_text(*chosen.trial.core_hours), tuned.moves.empty() ? "" : ", with change 1",
+                              executors_move(bench.conf(), bench.is_log(), chosen.executors).conf[0].key, chosen.executors);
+}
+
+}  // namespace
+
+Expected<Tuning> tune(const TuneRequest& request, const Job& job) {
+  return caught([&] {
+    Workbench bench(request.input, request.what_if, job);
+    const Candidate& baseline = bench.baseline();
+    Tuning tuning{.before = baseline.trial, .fragile = !fails(baseline.trial) && !bench.is_safe(baseline)};
+    const std::vector<Candidate> found = search(bench, job);
+    const std::vector<Candidate> best = ranked(found, bench);
+    for (const Candidate& each : best) tuning.recommendations.push_back(bench.describe(each));
+    if (tuning.fragile) {
+      tuning.notes.push_back(fmt::format("As it stands it is too near a limit to be safe if the data grows by 20% ({}).", limit_text(baseline.trial)));
+      if (best.empty() && !found.empty()) tuning.notes.back() += fmt::format(" To be safe, though no faster: {}.", bench.describe(std::ranges::min(found, {}, demerit)).title);
+    }
+    if (bench.is_log()) {
+      tuning.notes.emplace_back("A log holds no key values and no SQL, so only settings and hints were tried. For rewrites, start from `inspect --to-scenario`.");
+    } else {
+      job.report("judging rewrites", 0.9);
+      judge_rewrites(bench, best, request.with_dismissals, tuning);
+    }
+    if (std::string verdict = partitioner_verdict(*baseline.report); !verdict.empty()) tuning.dismissed.push_back({"partitioner", std::move(verdict), true});
+    if (request.objective == Objective::cost || request.deadline) size_cluster(bench, best.empty() ? baseline : best[0], request, tuning);
+    tuning.ignored = baseline.report->ignored;
+    tuning.trials = bench.trials();
+    return tuning;
+  });
+}
+
+}  // namespace joinscope::app

@@ -1,0 +1,51 @@
+#include "app/tune/tune.h"
+
+#include <fmt/format.h>
+
+#include "cli/commands/shared_options.h"
+#include "cli/terminal/terminal.h"
+#include "formats/tune/tune_formats.h"
+#include "model/tune/gate.h"
+
+namespace joinscope::cli {
+namespace {
+
+Tuning tuning_for(const Arguments& arguments) {
+  app::TuneRequest request{.what_if = what_if_of(arguments), .with_dismissals = arguments.has("--all") || !arguments.has("--json")};
+  const std::string objective = arguments.find("--objective").value_or("time");
+  if (objective != "time" && objective != "cost") raise(fmt::format("--objective \"{}\" is not known", objective), "write time or cost");
+  if (objective == "cost") request.objective = app::Objective::cost;
+  if (const auto deadline = arguments.find("--deadline")) {
+    request.deadline = parse_time_limit(*deadline);
+    if (!request.deadline) raise(fmt::format("--deadline \"{}\" is not a time", *deadline), "write, for example, 90s, 30m or 1.5h");
+  }
+  const Progress progress;
+  request.input = or_raise(app::open_input(*arguments.find("INPUT"), progress.job()));
+  return or_raise(app::tune(request, progress.job()));
+}
+
+ExitStatus run_tune(const Arguments& arguments) {
+  const Tuning tuning = tuning_for(arguments);
+  write_html(tuning_page(tuning, true), arguments);
+  if (arguments.has("--json")) {
+    print_text(formats::tuning_json(tuning));
+  } else {
+    print_page(tuning_page(tuning, arguments.has("--all")));
+  }
+  return ExitStatus::answered;
+}
+
+}  // namespace
+
+Command tune_command() {
+  return {.name = "tune",
+          .summary = "Find the few changes worth making, each simulated first and ready to paste.",
+          .options = with_shared({{.names = "INPUT", .help = "A scenario file or a Spark event log", .required = true},
+                                  {"--objective", "time|cost", "With cost, also find the cheapest cluster"},
+                                  {"--deadline", "TIME", "Also find the cheapest cluster that finishes in this time"}},
+                                 {"--conf", "--calibration", "--scale", "--query", "--json", "--all", "--html"}),
+          .examples = {"joinscope tune scenarios/city-orders.json", "joinscope tune app-20250101.zstd --deadline 30m"},
+          .run = run_tune};
+}
+
+}  // namespace joinscope::cli

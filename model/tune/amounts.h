@@ -1,0 +1,23 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+// Numbers as people type them on a command line, and as a conf takes them.
+namespace joinscope {
+
+struct Amount {
+  double number = 0;  // finite
+  std::string unit;   // in lower case
+};
+
+std::optional<Amount> parse_amount(std::string_view text);
+std::optional<double> parse_plain_number(std::string_view text);
+std::vector<std::string> comma_separated(std::string_view text);
+
+// Rounded up to two figures: "96m", "1500m", "2g".
+std::string conf_size_text(double bytes);
+
+}  // namespace joinscope

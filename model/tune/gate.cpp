@@ -1,0 +1,63 @@
+#include "model/tune/gate.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "model/core/text.h"
+#include "model/report/wording.h"
+#include "model/tune/amounts.h"
+#include "model/tune/trial.h"
+
+namespace joinscope {
+
+std::optional<double> parse_time_limit(std::string_view text) {
+  const auto amount = parse_amount(text);
+  const std::initializer_list<std::pair<std::string_view, double>> units = {{"", 1}, {"ms", 1e-3}, {"s", 1}, {"m", 60}, {"min", 60}, {"h", 3600}};
+  for (const auto& [name, seconds] : units) {
+    if (amount && amount->number > 0 && amount->unit == name) return amount->number * seconds;
+  }
+  return {};
+}
+
+Expected<Gate> parse_gate(std::span<const std::string> texts) {
+  Gate gate;
+  for (const std::string& text : texts) {
+    for (const std::string& part : comma_separated(lower(text))) {
+      const std::string name = part.substr(0, part.find('='));
+      const std::string value = part.substr(std::min(name.size() + 1, part.size()));
+      const auto share = parse_amount(value);
+      if (part == "failure" || part == "nested-loop") {
+        (part == "failure" ? gate.failure : gate.nested_loop) = true;
+      } else if (name == "headroom" && share && share->unit == "%" && share->number >= 0 && share->number < 100) {
+        gate.headroom = share->number / 100;
+      } else if (name == "time" && parse_time_limit(value)) {
+        gate.seconds = parse_time_limit(value);
+      } else {
+        return fail(fmt::format("--fail-on \"{}\" is not a condition", part), "use failure, nested-loop, headroom=20% or time=30m, with commas between them");
+      }
+    }
+  }
+  return gate;
+}
+
+std::vector<std::string> breaches(const Gate& gate, const RunReport& report, std::optional<std::int64_t> query) {
+  const Trial trial = trial_of(report, query);
+  std::vector<std::string> found;
+  if (fails(trial) && (gate.failure || gate.headroom || gate.seconds)) {
+    found.push_back(fmt::format("the run fails with {}", to_string(trial.outcome)));
+  }
+  for (const JoinReport& join : trial.joins) {
+    const bool loops = join.strategy == JoinStrategy::broadcast_nested_loop || join.strategy == JoinStrategy::cartesian;
+    if (gate.nested_loop && loops) found.push_back(fmt::format("{} is a {}", join.label, to_string(join.strategy)));
+  }
+  if (const auto& limit = trial.tightest; gate.headroom && limit && limit->used > limit->limit * (1 - *gate.headroom)) {
+    found.push_back(fmt::format("{}: {}, where {} must stay free", limit->subject, limit_text(trial), share_text(*gate.headroom)));
+  }
+  if (gate.seconds && trial.seconds > gate.seconds) {
+    found.push_back(fmt::format("it takes {}, over the {} allowed", seconds_text(*trial.seconds), seconds_text(*gate.seconds)));
+  }
+  return found;
+}
+
+}  // namespace joinscope

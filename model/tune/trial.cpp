@@ -1,0 +1,90 @@
+#include "model/tune/trial.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <map>
+
+#include "model/report/wording.h"
+
+namespace joinscope {
+namespace {
+
+// Estimated sizes are held to be this far below the truth at most.
+constexpr double size_error = 1.15;
+
+double fullness(const LimitReport& limit) { return limit.limit > 0 ? limit.used / limit.limit : limit.used > 0 ? HUGE_VAL : 0; }
+
+void add_to(Figure& total, const Figure& part) {
+  if (part) total = total.value_or(0) + *part;
+}
+
+void add_query(Trial& trial, const QueryReport& query) {
+  if (trial.outcome == Outcome::ok) trial.outcome = query.outcome;
+  add_to(trial.core_hours, query.core_hours);
+  for (const StageReport& stage : query.stages) {
+    add_to(trial.shuffle_bytes, stage.shuffle_write_bytes.value_or(0));
+    add_to(trial.spill_bytes, stage.spill_bytes);
+  }
+  Figure held;
+  for (const BroadcastReport& broadcast : query.broadcasts) add_to(held, broadcast.executor_bytes);
+  trial.broadcast_bytes = std::max(trial.broadcast_bytes, held);
+  for (const LimitReport& limit : query.limits) {
+    if (!trial.tightest || (!trial.tightest->broken() && fullness(limit) > fullness(*trial.tightest))) trial.tightest = limit;
+  }
+  trial.joins.append_range(query.joins);
+}
+
+std::string strategy_text(const JoinReport& join) {
+  constexpr std::array names{"broadcast", "sort-merge", "shuffled hash", "nested-loop", "Cartesian"};
+  return fmt::format("{}{}{}", join.initial_strategy ? "run-time " : "", join.skew_split ? "skew-split " : "", names.at(static_cast<std::size_t>(join.strategy)));
+}
+
+}  // namespace
+
+Trial trial_of(const RunReport& report, std::optional<std::int64_t> query) {
+  Trial trial{.seconds = report.seconds, .seconds_range = report.seconds_range};
+  for (const QueryReport& each : report.queries) {
+    if (query.value_or(each.id) != each.id) continue;
+    add_query(trial, each);
+    if (query) trial.seconds = each.seconds, trial.seconds_range = each.seconds_range;
+  }
+  if (!query && report.shuffle_write_bytes) trial.shuffle_bytes = report.shuffle_write_bytes;
+  if (!trial.core_hours && trial.seconds && report.executors && report.cores_per_executor) {
+    trial.core_hours = *trial.seconds * *report.executors * *report.cores_per_executor / 3600;
+  }
+  if (fails(trial)) trial.seconds.reset(), trial.seconds_range.reset(), trial.core_hours.reset();
+  return trial;
+}
+
+// A log that is cut short has not failed.
+bool fails(const Trial& trial) { return trial.outcome != Outcome::ok && trial.outcome != Outcome::incomplete; }
+
+bool has_margin(const Trial& trial) { return !fails(trial) && (!trial.tightest || fullness(*trial.tightest) * size_error <= 1); }
+
+std::string strategies_text(const Trial& trial) {
+  std::map<std::string, int> counts;
+  for (const JoinReport& join : trial.joins) ++counts[strategy_text(join)];
+  std::vector<std::string> parts;
+  parts.reserve(counts.size());
+  for (const auto& [name, count] : counts) parts.push_back(trial.joins.size() == 1 ? name : fmt::format("{} {}", count, name));
+  return fmt::to_string(fmt::join(parts, ", "));
+}
+
+std::vector<std::string> plan_flips(const Trial& before, const Trial& after) {
+  std::multimap<std::string, std::string> earlier;
+  for (const JoinReport& join : before.joins) earlier.emplace(join.label, strategy_text(join));
+  std::vector<std::string> flips;
+  for (const JoinReport& join : after.joins) {
+    const auto same = earlier.lower_bound(join.label);
+    if (same == earlier.end() || same->first != join.label) continue;
+    if (same->second != strategy_text(join)) flips.push_back(fmt::format("{} becomes a {} join", join.label, strategy_text(join)));
+    earlier.erase(same);
+  }
+  return flips;
+}
+
+std::string limit_text(const Trial& trial) { return trial.tightest ? trial.tightest->name + " " + headroom_text(*trial.tightest) : ""; }
+
+}  // namespace joinscope
