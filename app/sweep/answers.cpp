@@ -24,7 +24,8 @@ std::vector<Candidate> at_values(Workbench& bench, const std::string& key, std::
 
 std::string trouble_text(const Trial& trial) {
   if (!trial.tightest) return fmt::format("it fails with {}", to_string(trial.outcome));
-  return fmt::format("the {} {} the {} limit", trial.tightest->subject, fails(trial) ? "breaks" : "comes too near", trial.tightest->name);
+  return fmt::format("the {} {} the {} limit", trial.tightest->subject, fails(trial) ? "breaks" : "comes too near",
+                     trial.tightest->name);
 }
 
 }  // namespace
@@ -34,7 +35,8 @@ Paragraph highest_safe_threshold(Workbench& bench, const std::string& key, std::
   if (values.empty()) {
     for (double size = 1 << 20; size <= 0x1p33; size *= 2) values.push_back(conf_size_text(size));
     for (const double size : believed_join_inputs(*bench.baseline().report)) {
-      if (size > 1 << 20 && size < 0x1p33 && values.size() < 60) values.insert(values.end(), {conf_size_text(size * 0.9), conf_size_text(size)});
+      if (size > 1 << 20 && size < 0x1p33 && values.size() < 60)
+        values.insert(values.end(), {conf_size_text(size * 0.9), conf_size_text(size)});
     }
     values.emplace_back("-1");
   }
@@ -42,11 +44,16 @@ Paragraph highest_safe_threshold(Workbench& bench, const std::string& key, std::
   const std::vector<Candidate> tried = at_values(bench, key, values);
   const auto unsafe = std::ranges::find_if(tried, [&](const Candidate& each) { return !bench.is_safe(each); });
   const auto count = static_cast<std::size_t>(unsafe - tried.begin());
-  if (unsafe == tried.end()) return {fmt::format("Every threshold up to {} is safe, with the data 20% larger too.", values.back()), Tone::good, "Broadcast:"};
-  const std::string trouble = trouble_text(has_margin(unsafe->trial) ? bench.predict(unsafe->moves, expected_growth).trial : unsafe->trial);
+  if (unsafe == tried.end())
+    return {fmt::format("Every threshold up to {} is safe, with the data 20% larger too.", values.back()), Tone::good,
+            "Broadcast:"};
+  const std::string trouble =
+      trouble_text(has_margin(unsafe->trial) ? bench.predict(unsafe->moves, expected_growth).trial : unsafe->trial);
   const std::string_view when = has_margin(unsafe->trial) ? " once the data grows by 20%" : "";
-  if (count == 0) return {fmt::format("No threshold is safe: even at {}, {}{}.", values[0], trouble, when), Tone::bad, "Broadcast:"};
-  return {fmt::format("The highest safe threshold is {}, which takes {}. At {}, {}{}.", values[count - 1], figure_text(tried[count - 1].trial.seconds, seconds_text), values[count], trouble, when),
+  if (count == 0)
+    return {fmt::format("No threshold is safe: even at {}, {}{}.", values[0], trouble, when), Tone::bad, "Broadcast:"};
+  return {fmt::format("The highest safe threshold is {}, which takes {}. At {}, {}{}.", values[count - 1],
+                      figure_text(tried[count - 1].trial.seconds, seconds_text), values[count], trouble, when),
           Tone::strong, "Broadcast:"};
 }
 
@@ -54,7 +61,8 @@ Paragraph best_partition_count(Workbench& bench, const std::string& key, std::ve
   const RunReport& report = *bench.baseline().report;
   if (values.empty()) {
     const double slots = report.executors.value_or(1) * report.cores_per_executor.value_or(1);
-    for (double count = std::max(1.0, slots / 2); count <= std::clamp(32 * slots, 2000.0, 50'000.0); count *= 2) values.push_back(fmt::format("{:.0f}", count));
+    for (double count = std::max(1.0, slots / 2); count <= std::clamp(32 * slots, 2000.0, 50'000.0); count *= 2)
+      values.push_back(fmt::format("{:.0f}", count));
   }
   std::vector<Candidate> tried = at_values(bench, key, values);
   std::vector<std::size_t> order;
@@ -66,9 +74,13 @@ Paragraph best_partition_count(Workbench& bench, const std::string& key, std::ve
   if (best == order.end()) return {"No count makes it safe.", Tone::bad, "Partitions:"};
   const double seconds = *tried[*best].trial.seconds;
   const Figure now = bench.baseline().trial.seconds;
-  if (tried[order.back()].trial.seconds <= seconds * 1.001) return {"The count makes no difference.", Tone::strong, "Partitions:"};
+  if (tried[order.back()].trial.seconds <= seconds * 1.001)
+    return {"The count makes no difference.", Tone::strong, "Partitions:"};
   return {fmt::format("The best count is {}, which takes {}{}.", values[*best], seconds_text(seconds),
-                      !now ? "" : *now <= seconds * about_equal ? "; the present count is about as good" : " instead of " + seconds_text(*now)), Tone::strong, "Partitions:"};
+                      !now                            ? ""
+                      : *now <= seconds * about_equal ? "; the present count is about as good"
+                                                      : " instead of " + seconds_text(*now)),
+          Tone::strong, "Partitions:"};
 }
 
 Paragraph useful_executors(std::span<const ClusterSize> sizes) {
@@ -76,32 +88,44 @@ Paragraph useful_executors(std::span<const ClusterSize> sizes) {
   for (const ClusterSize& size : sizes) {
     if (size.trial.seconds && (!fastest || size.trial.seconds < fastest)) fastest = size.trial.seconds;
   }
-  if (!fastest) return {sizes.empty() ? "A local master has no executors to count." : "It fails on every number of executors.", Tone::faint, "Executors:"};
-  const auto knee = std::ranges::find_if(sizes, [&](const ClusterSize& size) { return size.trial.seconds && size.trial.seconds <= *fastest * about_equal; });
+  if (!fastest)
+    return {sizes.empty() ? "A local master has no executors to count." : "It fails on every number of executors.",
+            Tone::faint, "Executors:"};
+  const auto knee = std::ranges::find_if(sizes, [&](const ClusterSize& size) {
+    return size.trial.seconds && size.trial.seconds <= *fastest * about_equal;
+  });
   const std::string time = seconds_text(*knee->trial.seconds);
-  if (knee + 1 == sizes.end()) return {fmt::format("It still gains at {}, the most tried, where it takes {}.", knee->executors, time), Tone::strong, "Executors:"};
-  return {fmt::format("Past {}, where it takes {}, more gain under 5%.", knee->executors, time), Tone::strong, "Executors:"};
+  if (knee + 1 == sizes.end())
+    return {fmt::format("It still gains at {}, the most tried, where it takes {}.", knee->executors, time),
+            Tone::strong, "Executors:"};
+  return {fmt::format("Past {}, where it takes {}, more gain under 5%.", knee->executors, time), Tone::strong,
+          "Executors:"};
 }
 
 // Growth can end a failure too, as a table outgrows the threshold. So it is walked in small steps, and then bisected.
 Paragraph room_for_growth(Workbench& bench) {
   constexpr double step = 1.5;
   constexpr double most = 100;
-  if (fails(bench.baseline().trial)) return {"It fails already: " + trouble_text(bench.baseline().trial) + ".", Tone::bad, "Growth:"};
+  if (fails(bench.baseline().trial))
+    return {"It fails already: " + trouble_text(bench.baseline().trial) + ".", Tone::bad, "Growth:"};
   double fits = 1;
   Trial broken;
   for (; fits < most; fits *= step) {
     const auto grown = caught([&] { return bench.predict({}, fits * step); });
-    if (!grown) return {fmt::format("Nothing breaks up to {} the data; more cannot be predicted.", ratio_text(fits)), Tone::good, "Growth:"};
+    if (!grown)
+      return {fmt::format("Nothing breaks up to {} the data; more cannot be predicted.", ratio_text(fits)), Tone::good,
+              "Growth:"};
     if (broken = grown->trial; fails(broken)) break;
   }
-  if (!fails(broken)) return {fmt::format("Nothing breaks with up to {:.0f} times the data.", most), Tone::good, "Growth:"};
+  if (!fails(broken))
+    return {fmt::format("Nothing breaks with up to {:.0f} times the data.", most), Tone::good, "Growth:"};
   for (double gap = std::sqrt(step); gap > 1.02; gap = std::sqrt(gap)) {
     const Trial trial = bench.predict({}, fits * gap).trial;
     if (fails(trial)) broken = trial;
     if (!fails(trial)) fits *= gap;
   }
-  return {fmt::format("The data can grow to {:.2f} times its size; past that, {}.", fits, trouble_text(broken)), fits < expected_growth ? Tone::warning : Tone::strong, "Growth:"};
+  return {fmt::format("The data can grow to {:.2f} times its size; past that, {}.", fits, trouble_text(broken)),
+          fits < expected_growth ? Tone::warning : Tone::strong, "Growth:"};
 }
 
 }  // namespace joinscope::app

@@ -5,7 +5,8 @@
 #include "app/tune/workbench.h"
 #include "model/tune/sweep.h"
 
-// The standing questions of a sweep. Each is answered over `values`, or over values of its own choice if none are given.
+// The standing questions of a sweep. Each is answered over `values`, or over values of its own choice if none are
+// given.
 namespace joinscope::app {
 
 Paragraph highest_safe_threshold(Workbench& bench, const std::string& key, std::vector<std::string> values = {});

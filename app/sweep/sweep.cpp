@@ -23,11 +23,14 @@ constexpr std::size_t most_points = 10'000;
 constexpr std::string_view table_prefix = "table.";
 constexpr std::string_view apply_prefix = "apply.";
 
-bool changes_scenario(const SweepAxis& axis) { return axis.key.starts_with(table_prefix) || axis.key.starts_with(apply_prefix); }
+bool changes_scenario(const SweepAxis& axis) {
+  return axis.key.starts_with(table_prefix) || axis.key.starts_with(apply_prefix);
+}
 
 double factor_of(const std::string& key, const std::string& value) {
   const auto factor = parse_plain_number(value);
-  if (!(factor >= 1e-6 && factor <= 1e6)) raise(fmt::format("\"{}\" is not a factor for {}", value, key), "write 2 for twice the size, or 0.5 for half");
+  if (!(factor >= 1e-6 && factor <= 1e6))
+    raise(fmt::format("\"{}\" is not a factor for {}", value, key), "write 2 for twice the size, or 0.5 for half");
   return *factor;
 }
 
@@ -36,11 +39,14 @@ Scenario with_table_scaled(Scenario scenario, const std::string& name, double fa
   for (TablePtr& table : scenario.tables) {
     if (!same_name(names.emplace_back(table->name), name)) continue;
     TableStatistics& statistics = scenario.statistics.tables.at(table->name);
-    Scenario alone = scaled({.tables = {table}, .statistics = {.tables = {{table->name, statistics}}}}, factor);
+    Scenario alone =
+        scaled({.conf = Conf(), .tables = {table}, .statistics = {.tables = {{table->name, statistics}}}}, factor);
     statistics = std::move(alone.statistics.tables.at(table->name));
     table = alone.tables[0];
     // How far the keys match was known for the old size only.
-    std::erase_if(scenario.statistics.overlaps, [&](const KeyOverlap& each) { return factor != 1 && (each.left.table == table->name || each.right.table == table->name); });
+    std::erase_if(scenario.statistics.overlaps, [&](const KeyOverlap& each) {
+      return factor != 1 && (each.left.table == table->name || each.right.table == table->name);
+    });
     return scenario;
   }
   raise("there is no table " + name, fmt::format("the tables are {}", fmt::join(names, ", ")));
@@ -48,12 +54,14 @@ Scenario with_table_scaled(Scenario scenario, const std::string& name, double fa
 
 class Sweeper {
  public:
-  Sweeper(const SweepRequest& request, const Job& job) : request_(request), job_(job), bench_(request.input, request.what_if, job) {}
+  Sweeper(const SweepRequest& request, const Job& job)
+      : request_(request), job_(job), bench_(request.input, request.what_if, job) {}
 
   Sweep run() {
     Sweep sweep{.axes = request_.axes, .ignored = bench_.baseline().report->ignored};
     if (sweep.axes.empty()) {
-      sweep.answers = {highest_safe_threshold(bench_, std::string(keys::broadcast_threshold.name)), best_partition_count(bench_, std::string(keys::shuffle_partitions.name)),
+      sweep.answers = {highest_safe_threshold(bench_, std::string(keys::broadcast_threshold.name)),
+                       best_partition_count(bench_, std::string(keys::shuffle_partitions.name)),
                        useful_executors(on_other_sizes(bench_, bench_.baseline())), room_for_growth(bench_)};
       return sweep;
     }
@@ -69,16 +77,21 @@ class Sweeper {
 
  private:
   void check(const SweepAxis& axis) const {
-    if (changes_scenario(axis) && bench_.is_log()) raise(axis.key + " cannot be varied on a log", "write a scenario like it with `inspect --to-scenario`, or vary scale");
+    if (changes_scenario(axis) && bench_.is_log())
+      raise(axis.key + " cannot be varied on a log",
+            "write a scenario like it with `inspect --to-scenario`, or vary scale");
     if (changes_scenario(axis) || axis.key == "scale" || find_conf_key(axis.key) != nullptr) return;
     std::vector<std::string> names{"scale"};
     for (const ConfKeyInfo* key : all_conf_keys()) names.emplace_back(key->name);
     const auto near = near_miss(axis.key, names);
-    raise(axis.key + " is not a key that the model reads", near ? fmt::format("did you mean {}?", *near) : "vary a modelled Spark key, scale, table.NAME or apply.REWRITE");
+    raise(axis.key + " is not a key that the model reads",
+          near ? fmt::format("did you mean {}?", *near)
+               : "vary a modelled Spark key, scale, table.NAME or apply.REWRITE");
   }
 
   Scenario changed(const Scenario& scenario, const std::string& key, const std::string& value) const {
-    if (key.starts_with(table_prefix)) return with_table_scaled(scenario, key.substr(table_prefix.size()), factor_of(key, value));
+    if (key.starts_with(table_prefix))
+      return with_table_scaled(scenario, key.substr(table_prefix.size()), factor_of(key, value));
     if (value == "off") return scenario;
     const std::string name = key.substr(apply_prefix.size());
     auto edit = edit_scenario(scenario, bench_.conf(), parse_edit(value == "on" ? name : name + "=" + value));
@@ -117,7 +130,8 @@ class Sweeper {
   std::vector<SweepPoint> predicted_points() {
     std::vector<SweepPoint> points(1);
     for (const SweepAxis& axis : request_.axes) {
-      if (points.size() * axis.values.size() > most_points) raise("the sweep has over 10,000 points", "give fewer values");
+      if (points.size() * axis.values.size() > most_points)
+        raise("the sweep has over 10,000 points", "give fewer values");
       for (const SweepPoint& point : std::exchange(points, {})) {
         for (const std::string& value : axis.values) points.emplace_back(point).values.push_back(value);
       }
@@ -133,14 +147,17 @@ class Sweeper {
 
   Paragraph answer_along(const Sweep& sweep) {
     const auto& [key, values] = sweep.axes[0];
-    if (key == keys::broadcast_threshold.name || key == keys::adaptive_broadcast_threshold.name) return highest_safe_threshold(bench_, key, values);
-    if (key == keys::shuffle_partitions.name || key == keys::initial_partitions.name) return best_partition_count(bench_, key, values);
+    if (key == keys::broadcast_threshold.name || key == keys::adaptive_broadcast_threshold.name)
+      return highest_safe_threshold(bench_, key, values);
+    if (key == keys::shuffle_partitions.name || key == keys::initial_partitions.name)
+      return best_partition_count(bench_, key, values);
     if (key == "scale") return room_for_growth(bench_);
     if (key.starts_with(table_prefix)) return first_failure(sweep);
     if (key != keys::executor_instances.name && key != keys::max_executors.name) return fastest(sweep);
     std::vector<ClusterSize> sizes;
     sizes.reserve(sweep.points.size());
-    for (const SweepPoint& point : sweep.points) sizes.push_back({static_cast<int>(parse_plain_number(point.values[0]).value_or(0)), point.trial});
+    for (const SweepPoint& point : sweep.points)
+      sizes.push_back({static_cast<int>(parse_plain_number(point.values[0]).value_or(0)), point.trial});
     std::ranges::sort(sizes, {}, &ClusterSize::executors);
     return useful_executors(sizes);
   }
@@ -148,16 +165,21 @@ class Sweeper {
   static Paragraph first_failure(const Sweep& sweep) {
     const auto failing = std::ranges::find_if(sweep.points, fails, &SweepPoint::trial);
     if (failing == sweep.points.end()) return {"Nothing breaks at any of these sizes.", Tone::good, "Growth:"};
-    return {fmt::format("It first fails at {} times the size: {}.", failing->values[0], limit_text(failing->trial)), Tone::warning, "Growth:"};
+    return {fmt::format("It first fails at {} times the size: {}.", failing->values[0], limit_text(failing->trial)),
+            Tone::warning, "Growth:"};
   }
 
   static Paragraph fastest(const Sweep& sweep) {
-    const SweepPoint& best = *std::ranges::min_element(sweep.points, {}, [](const SweepPoint& each) { return has_margin(each.trial) ? each.trial.seconds.value_or(HUGE_VAL) : HUGE_VAL; });
-    if (!has_margin(best.trial) || !best.trial.seconds) return {"Every point fails or comes too near a limit.", Tone::bad, "Fastest:"};
+    const SweepPoint& best = *std::ranges::min_element(sweep.points, {}, [](const SweepPoint& each) {
+      return has_margin(each.trial) ? each.trial.seconds.value_or(HUGE_VAL) : HUGE_VAL;
+    });
+    if (!has_margin(best.trial) || !best.trial.seconds)
+      return {"Every point fails or comes too near a limit.", Tone::bad, "Fastest:"};
     std::vector<std::string> settings;
     settings.reserve(sweep.axes.size());
     for (const SweepAxis& axis : sweep.axes) settings.push_back(axis.key + "=" + best.values[settings.size()]);
-    return {fmt::format("{}, at {}.", seconds_text(*best.trial.seconds), fmt::join(settings, " and ")), Tone::strong, "Fastest:"};
+    return {fmt::format("{}, at {}.", seconds_text(*best.trial.seconds), fmt::join(settings, " and ")), Tone::strong,
+            "Fastest:"};
   }
 
   const SweepRequest& request_;
@@ -170,9 +192,12 @@ class Sweeper {
 }  // namespace
 
 Expected<Sweep> sweep(const SweepRequest& request, const Job& job) {
-  if (request.axes.size() > 2) return fail("a sweep has one or two dimensions", "give --vary at most twice, and fix the other keys with --conf");
-  if (request.axes.size() == 2 && request.axes[0].key == request.axes[1].key) return fail(request.axes[0].key + " is varied twice", "give all its values in one --vary");
-  if (std::ranges::any_of(request.axes, [](const SweepAxis& axis) { return axis.values.empty(); })) return fail("an axis has no values", "give it at least one");
+  if (request.axes.size() > 2)
+    return fail("a sweep has one or two dimensions", "give --vary at most twice, and fix the other keys with --conf");
+  if (request.axes.size() == 2 && request.axes[0].key == request.axes[1].key)
+    return fail(request.axes[0].key + " is varied twice", "give all its values in one --vary");
+  if (std::ranges::any_of(request.axes, [](const SweepAxis& axis) { return axis.values.empty(); }))
+    return fail("an axis has no values", "give it at least one");
   return caught([&] { return Sweeper(request, job).run(); });
 }
 

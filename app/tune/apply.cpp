@@ -7,9 +7,12 @@
 
 namespace joinscope::app {
 
-Expected<Applied> apply_rewrites(const InputPtr& input, const WhatIf& what_if, std::span<const std::string> rewrites, const Job& job) {
+Expected<Applied> apply_rewrites(const InputPtr& input, const WhatIf& what_if, std::span<const std::string> rewrites,
+                                 const Job& job) {
   return caught([&] {
-    if (input->scenario() == nullptr) raise("a log holds no SQL to rewrite", "try a hint with --hint, or write a scenario like it with `inspect --to-scenario`");
+    if (input->scenario() == nullptr)
+      raise("a log holds no SQL to rewrite",
+            "try a hint with --hint, or write a scenario like it with `inspect --to-scenario`");
     Workbench bench(input, what_if, job);
     Applied applied{.before = bench.baseline().trial};
     Candidate current = bench.baseline();
@@ -23,7 +26,8 @@ Expected<Applied> apply_rewrites(const InputPtr& input, const WhatIf& what_if, s
         continue;
       }
       const Rewrite* rewrite = parse_edit(text).rewrite;
-      const bool gains = !fails(next.trial) && (fails(current.trial) || next.trial.seconds.value_or(0) * least_gain <= current.trial.seconds);
+      const bool gains = !fails(next.trial) &&
+                         (fails(current.trial) || next.trial.seconds.value_or(0) * least_gain <= current.trial.seconds);
       if (rewrite != nullptr && !gains) caveat = capitalized(why_no_gain(*rewrite, current.trial, next.trial)) + ".";
       if (rewrite != nullptr && rewrite->effect == RewriteEffect::other_rows) applied.changes_result = true;
       current = std::move(next);
@@ -32,17 +36,22 @@ Expected<Applied> apply_rewrites(const InputPtr& input, const WhatIf& what_if, s
     if (current.moves.empty()) return applied;
     applied.change = bench.describe(current);
     if (!caveat.empty()) applied.change->reason = caveat;
-    if (!fails(current.trial) && !bench.is_safe(current)) applied.change->cost += " It is too near a limit to be safe if the data grows by 20%.";
+    if (!fails(current.trial) && !bench.is_safe(current))
+      applied.change->cost += " It is too near a limit to be safe if the data grows by 20%.";
     return applied;
   });
 }
 
 Page applied_page(const Applied& applied) {
   Page page;
-  if (applied.change) page.push_back(change_section("Applied: " + applied.change->title, *applied.change, applied.before, true));
-  if (applied.changes_result) page.back().blocks.emplace_back(Paragraph{"This can change the rows or the types of the result.", Tone::warning, "Warning:"});
+  if (applied.change)
+    page.push_back(change_section("Applied: " + applied.change->title, *applied.change, applied.before, true));
+  if (applied.changes_result)
+    page.back().blocks.emplace_back(
+        Paragraph{"This can change the rows or the types of the result.", Tone::warning, "Warning:"});
   page.push_back({"Not applied"});
-  for (const Dismissal& each : applied.dismissed) page.back().blocks.emplace_back(Paragraph{capitalized(each.reason) + ".", Tone::warning, each.rewrite + ":"});
+  for (const Dismissal& each : applied.dismissed)
+    page.back().blocks.emplace_back(Paragraph{capitalized(each.reason) + ".", Tone::warning, each.rewrite + ":"});
   return page;
 }
 

@@ -12,7 +12,7 @@ struct Applied {
   InputPtr input;                        // with every rewrite made that fits
   std::optional<Recommendation> change;  // nothing if none fits
   Trial before;
-bool changes_result = false;
+  bool changes_result = false;
   std::vector<Dismissal> dismissed;
 };
 

@@ -20,10 +20,15 @@ namespace {
 
 using EditResult = std::expected<Edit, std::string>;
 
-constexpr auto hint_edits = std::to_array<std::pair<std::string_view, JoinHint>>(
-    {{"broadcast", JoinHint::broadcast}, {"shuffle-hash", JoinHint::shuffle_hash}, {"merge", JoinHint::merge}, {"drop-hints", JoinHint::none}});
+constexpr auto hint_edits =
+    std::to_array<std::pair<std::string_view, JoinHint>>({{"broadcast", JoinHint::broadcast},
+                                                          {"shuffle-hash", JoinHint::shuffle_hash},
+                                                          {"merge", JoinHint::merge},
+                                                          {"drop-hints", JoinHint::none}});
 
-formats::AnalyzedSql analyzed(const Scenario& scenario, const Conf& conf) { return or_raise(formats::analyze_sql(scenario.sql, scenario.tables, conf)); }
+formats::AnalyzedSql analyzed(const Scenario& scenario, const Conf& conf) {
+  return or_raise(formats::analyze_sql(scenario.sql, scenario.tables, conf));
+}
 
 formats::CodeStyle code_style(const formats::AnalyzedSql& sql, const Conf& conf) {
   return {conf[keys::ansi] ? Coercion::ansi : Coercion::legacy, sql.table_paths};
@@ -36,7 +41,8 @@ Edit with_sql(const Scenario& scenario, std::string sql, std::string title) {
 }
 
 EditResult hinted(const Scenario& scenario, const formats::AnalyzedSql& sql, const EditRequest& request) {
-  const JoinHint hint = std::ranges::find(hint_edits, request.name, [](const auto& each) { return each.first; })->second;
+  const JoinHint hint =
+      std::ranges::find(hint_edits, request.name, [](const auto& each) { return each.first; })->second;
   if (hint == JoinHint::none) {
     std::string plain = formats::without_join_hints(scenario.sql);
     if (plain == scenario.sql.text) return std::unexpected("the SQL has no join hint");
@@ -48,26 +54,32 @@ EditResult hinted(const Scenario& scenario, const formats::AnalyzedSql& sql, con
       if (name.empty() || (request.join != 0 && request.join != at + 1)) continue;
       if (!std::ranges::contains(names, name)) names.push_back(name);
       if (!same_name(name, request.parameter)) continue;
-      return with_sql(scenario, formats::with_join_hint(scenario.sql.text, sql.joins[at].hint_offset, hint, name), fmt::format("hint a {} join on {}", request.name, name));
+      return with_sql(scenario, formats::with_join_hint(scenario.sql.text, sql.joins[at].hint_offset, hint, name),
+                      fmt::format("hint a {} join on {}", request.name, name));
     }
   }
-  raise(fmt::format("no join has a side called \"{}\"", request.parameter), names.empty() ? "give the tables of the join aliases" : fmt::format("name one of {}", fmt::join(names, ", ")));
+  raise(fmt::format("no join has a side called \"{}\"", request.parameter),
+        names.empty() ? "give the tables of the join aliases" : fmt::format("name one of {}", fmt::join(names, ", ")));
 }
 
-Edit with_tables_changed(const Scenario& scenario, std::span<const TableChange> changes, const formats::CodeStyle& style) {
+Edit with_tables_changed(const Scenario& scenario, std::span<const TableChange> changes,
+                         const formats::CodeStyle& style) {
   Edit edit{.scenario = scenario};
   for (const TableChange& change : changes) {
     TablePtr& table = *std::ranges::find(edit.scenario.tables, change.table->name, &Table::name);
     table = std::make_shared<const Table>(changed_table(change, edit.scenario.statistics.tables.at(table->name)));
     edit.setup += formats::table_change_sql(change, style) + "\n";
-    if (std::string query = formats::table_change_query(change, style); !query.empty()) edit.written.push_back(std::move(query));
+    if (std::string query = formats::table_change_query(change, style); !query.empty())
+      edit.written.push_back(std::move(query));
   }
   return edit;
 }
 
-EditResult rewritten(const Scenario& scenario, const Conf& conf, const formats::AnalyzedSql& sql, const EditRequest& request) {
+EditResult rewritten(const Scenario& scenario, const Conf& conf, const formats::AnalyzedSql& sql,
+                     const EditRequest& request) {
   const formats::CodeStyle style = code_style(sql, conf);
-  Rewriting work(scenario.statistics, style.rules, cluster_of(conf).total_slots(), parse_plain_number(request.parameter));
+  Rewriting work(scenario.statistics, style.rules, cluster_of(conf).total_slots(),
+                 parse_plain_number(request.parameter));
   if (request.join != 0) work.only_join = sql.joins[request.join - 1].join;
   std::string text = scenario.sql.text;
   std::vector<std::string> done;
@@ -84,7 +96,10 @@ EditResult rewritten(const Scenario& scenario, const Conf& conf, const formats::
     text.replace(sql.spans[at].begin, sql.spans[at].end - sql.spans[at].begin, *written);
   }
   if (done.empty()) return std::unexpected(work.obstacle.empty() ? std::string(request.rewrite->needs) : work.obstacle);
-  auto edit = caught([&] { return work.table_changes.empty() ? with_sql(scenario, std::move(text), "") : with_tables_changed(scenario, work.table_changes, style); });
+  auto edit = caught([&] {
+    return work.table_changes.empty() ? with_sql(scenario, std::move(text), "")
+                                      : with_tables_changed(scenario, work.table_changes, style);
+  });
   if (!edit) return std::unexpected(edit.error().message);
   edit->title = brief_list(done);
   edit->parameter = work.parameter;
@@ -96,7 +111,8 @@ EditResult rewritten(const Scenario& scenario, const Conf& conf, const formats::
 EditRequest parse_edit(std::string_view text) {
   EditRequest request;
   const std::size_t mark = text.rfind('@');
-  if (const auto join = mark == std::string_view::npos ? std::nullopt : parse_plain_number(text.substr(mark + 1)); join >= 1 && join < 1e6) {
+  if (const auto join = mark == std::string_view::npos ? std::nullopt : parse_plain_number(text.substr(mark + 1));
+      join >= 1 && join < 1e6) {
     request.join = static_cast<std::size_t>(*join);
     text = text.substr(0, mark);
   }
@@ -110,12 +126,15 @@ EditRequest parse_edit(std::string_view text) {
   for (const auto& hint : hint_edits) names.emplace_back(hint.first);
   if (!std::ranges::contains(names, request.name)) {
     const auto near = near_miss(request.name, names);
-    raise(fmt::format("there is no rewrite \"{}\"", request.name), near ? fmt::format("did you mean {}?", *near) : fmt::format("the rewrites are {}", fmt::join(names, ", ")));
+    raise(fmt::format("there is no rewrite \"{}\"", request.name),
+          near ? fmt::format("did you mean {}?", *near) : fmt::format("the rewrites are {}", fmt::join(names, ", ")));
   }
   if (request.rewrite != nullptr && equals != std::string_view::npos) {
-    if (request.rewrite->parameter.empty()) raise(request.name + " takes no parameter", "write --apply " + request.name);
+    if (request.rewrite->parameter.empty())
+      raise(request.name + " takes no parameter", "write --apply " + request.name);
     if (!(parse_plain_number(request.parameter) > 0)) {
-      raise(fmt::format("\"{}\" is not {}", request.parameter, request.rewrite->parameter), fmt::format("give a number above 0: {}=16", request.name));
+      raise(fmt::format("\"{}\" is not {}", request.parameter, request.rewrite->parameter),
+            fmt::format("give a number above 0: {}=16", request.name));
     }
   }
   return request;
@@ -124,7 +143,8 @@ EditRequest parse_edit(std::string_view text) {
 std::expected<Edit, std::string> edit_scenario(const Scenario& scenario, const Conf& conf, const EditRequest& request) {
   const formats::AnalyzedSql sql = analyzed(scenario, conf);
   if (request.join > sql.joins.size()) {
-    raise(fmt::format("there is no join {}", request.join), fmt::format("the SQL has {}, counted from 1", plural(static_cast<double>(sql.joins.size()), "join")));
+    raise(fmt::format("there is no join {}", request.join),
+          fmt::format("the SQL has {}, counted from 1", plural(static_cast<double>(sql.joins.size()), "join")));
   }
   return request.rewrite == nullptr ? hinted(scenario, sql, request) : rewritten(scenario, conf, sql, request);
 }
@@ -136,7 +156,8 @@ std::vector<HintSite> hint_sites(const Scenario& scenario, const Conf& conf) {
     const formats::JoinSite& join = sql.joins[at];
     for (const Side side : both_sides) {
       const std::string& name = join.names[static_cast<std::size_t>(side)];
-      if (!name.empty()) sites.push_back({static_cast<int>(join.join), side, fmt::format("={}@{}", name, at + 1), join.hinted});
+      if (!name.empty())
+        sites.push_back({static_cast<int>(join.join), side, fmt::format("={}@{}", name, at + 1), join.hinted});
     }
   }
   return sites;
@@ -149,7 +170,9 @@ std::string pyspark_code(const Scenario& scenario, const Conf& conf) {
     const std::string variable = sql.actions.size() == 1 ? "df" : fmt::format("df{}", at);
     const auto frame = formats::write_dataframe(sql.actions[at], code_style(sql, conf), variable);
     const std::string query = scenario.sql.text.substr(sql.spans[at].begin, sql.spans[at].end - sql.spans[at].begin);
-    code += frame && sql.lost_meaning.empty() ? *frame : fmt::format("{} = spark.sql({})\n", variable, formats::python_string(query));
+    code += frame && sql.lost_meaning.empty()
+                ? *frame
+                : fmt::format("{} = spark.sql({})\n", variable, formats::python_string(query));
   }
   return (code.contains("F.") ? "from pyspark.sql import functions as F\n" : "") + code;
 }

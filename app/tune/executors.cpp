@@ -13,8 +13,10 @@ namespace joinscope::app {
 
 Move executors_move(const Conf& conf, bool is_log, int executors) {
   const bool dynamic = conf[keys::dynamic_allocation] && !is_log && !conf.is_set(keys::executor_instances);
-  return {"executors", fmt::format("run on {} executors", executors),
-          {{std::string(dynamic ? keys::max_executors.name : keys::executor_instances.name), std::to_string(executors)}}};
+  return {
+      "executors",
+      fmt::format("run on {} executors", executors),
+      {{std::string(dynamic ? keys::max_executors.name : keys::executor_instances.name), std::to_string(executors)}}};
 }
 
 std::vector<ClusterSize> on_other_sizes(Workbench& bench, const Candidate& candidate) {
@@ -22,9 +24,11 @@ std::vector<ClusterSize> on_other_sizes(Workbench& bench, const Candidate& candi
   if (master && master->kind != Master::Kind::remote) return {};
   const double now = candidate.report->executors.value_or(cluster_of(bench.conf()).executors);
   std::set<int> counts;
-  for (int step = -10; step <= 6; ++step) counts.insert(static_cast<int>(std::max(1.0, std::round(now * std::exp2(step / 2.0)))));
+  for (int step = -10; step <= 6; ++step)
+    counts.insert(static_cast<int>(std::max(1.0, std::round(now * std::exp2(step / 2.0)))));
   std::vector<std::vector<Move>> moves(counts.size(), candidate.moves);
-  for (std::size_t at = 0; const int count : counts) moves[at++].push_back(executors_move(bench.conf(), bench.is_log(), count));
+  for (std::size_t at = 0; const int count : counts)
+    moves[at++].push_back(executors_move(bench.conf(), bench.is_log(), count));
   const std::vector<Candidate> tried = bench.predict_all(moves);
   std::vector<ClusterSize> sizes;
   for (std::size_t at = 0; const int count : counts) {

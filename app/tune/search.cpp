@@ -18,16 +18,17 @@ constexpr double hopeless = 1.25;
 
 // The others never gain more than Spark gains by itself, or than a setting would.
 bool is_searched(const Rewrite& rewrite) {
-  return rewrite.effect == RewriteEffect::same_rows && rewrite.name != "drop-columns" && rewrite.name != "filter-first" && rewrite.name != "repartition" && rewrite.name != "split-union";
+  return rewrite.effect == RewriteEffect::same_rows && rewrite.name != "drop-columns" &&
+         rewrite.name != "filter-first" && rewrite.name != "repartition" && rewrite.name != "split-union";
 }
 
 std::vector<Move> with_move(std::vector<Move> moves, Move move) {
   const auto same = std::ranges::find(moves, move.topic, &Move::topic);
   if (same == moves.end()) {
- moves.push_back(std::move(move));
- } else {
- *same = std::move(move);
- }
+    moves.push_back(std::move(move));
+  } else {
+    *same = std::move(move);
+  }
   return moves;
 }
 
@@ -53,7 +54,9 @@ std::vector<SlowJoin> slowest_joins(const RunReport& report) {
       if (query.final_plan) find_inputs(*query.final_plan, join.node, inputs);
       const bool left_smaller = inputs.size() == 2 && inputs[0]->bytes && inputs[0]->bytes < inputs[1]->bytes;
       const auto stage = std::ranges::find(query.stages, join.stage.value_or(-1), &StageReport::id);
-      const double seconds = query.outcome != Outcome::ok ? HUGE_VAL : stage == query.stages.end() ? 0 : stage->task_seconds.value_or(0);
+      const double seconds = query.outcome != Outcome::ok  ? HUGE_VAL
+                             : stage == query.stages.end() ? 0
+                                                           : stage->task_seconds.value_or(0);
       joins.push_back({&join, join.build.value_or(left_smaller ? Side::left : Side::right), seconds});
     }
   }
@@ -88,16 +91,21 @@ class Search {
  private:
   void add_hint_moves(const Candidate& from, std::vector<Move>& moves) const {
     const Scenario* scenario = from.variant->input->scenario();
-    const std::vector<HintSite> sites = scenario != nullptr ? hint_sites(*scenario, bench_.conf()) : std::vector<HintSite>{};
+    const std::vector<HintSite> sites =
+        scenario != nullptr ? hint_sites(*scenario, bench_.conf()) : std::vector<HintSite>{};
     if (std::ranges::any_of(sites, &HintSite::hinted)) moves.push_back(rewrite_move("drop-hints"));
     for (const auto& [join, smaller, seconds] : slowest_joins(*from.report)) {
-      const auto site = std::ranges::find_if(sites, [&](const HintSite& each) { return each.node == join->node && each.side == smaller && !each.hinted; });
-      const std::string suffix = scenario == nullptr ? "=" + logged_side(*join, smaller) : site == sites.end() ? "=" : site->suffix;
+      const auto site = std::ranges::find_if(
+          sites, [&](const HintSite& each) { return each.node == join->node && each.side == smaller && !each.hinted; });
+      const std::string suffix = scenario == nullptr   ? "=" + logged_side(*join, smaller)
+                                 : site == sites.end() ? "="
+                                                       : site->suffix;
       if (suffix == "=") continue;
       const bool broadcasts = join->strategy == JoinStrategy::broadcast_hash && !join->initial_strategy;
       if (!broadcasts) moves.push_back(rewrite_move("broadcast" + suffix));
       if (join->strategy == JoinStrategy::sort_merge) moves.push_back(rewrite_move("shuffle-hash" + suffix));
-      if (join->strategy != JoinStrategy::sort_merge && !has_margin(from.trial)) moves.push_back(rewrite_move("merge" + suffix));
+      if (join->strategy != JoinStrategy::sort_merge && !has_margin(from.trial))
+        moves.push_back(rewrite_move("merge" + suffix));
     }
   }
 
@@ -108,7 +116,8 @@ class Search {
       if (!std::ranges::contains(from.moves, name, &Move::topic)) {
         moves.push_back(rewrite_move(name));
       } else if (const auto parameter = parameters_.find(name); parameter != parameters_.end()) {
-        for (const double factor : {0.25, 0.5, 2.0, 4.0}) moves.push_back(rewrite_move(fmt::format("{}={:g}", name, parameter->second * factor)));
+        for (const double factor : {0.25, 0.5, 2.0, 4.0})
+          moves.push_back(rewrite_move(fmt::format("{}={:g}", name, parameter->second * factor)));
       }
     }
   }
@@ -132,13 +141,15 @@ class Search {
   void add_rescues(const Candidate& from, bool with_sql, std::vector<std::vector<Move>>& all) const {
     const std::size_t single_moves = all.size();
     for (std::size_t at = 0; at < single_moves; ++at) {
-      if (!all[at].back().rewrites.empty() || all[at].back().topic.ends_with("partitions")) all.push_back(with_move(all[at], cautious_settings()));
+      if (!all[at].back().rewrites.empty() || all[at].back().topic.ends_with("partitions"))
+        all.push_back(with_move(all[at], cautious_settings()));
     }
     all.push_back(with_move(from.moves, cautious_settings()));
     if (!with_sql) return;
     std::vector<Move> merges = with_move(from.moves, cautious_settings());
     for (std::size_t at = 0; at < single_moves; ++at) {
-      if (!all[at].back().rewrites.empty() && all[at].back().rewrites[0].starts_with("merge=")) merges.push_back(all[at].back());
+      if (!all[at].back().rewrites.empty() && all[at].back().rewrites[0].starts_with("merge="))
+        merges.push_back(all[at].back());
     }
     all.push_back(std::move(merges));
   }
@@ -157,10 +168,13 @@ class Search {
       job_.report("trying changes", (with_sql ? 0 : 0.6) + 0.05 * round);
       std::vector<Candidate> tried = bench_.predict_all(neighbours(current, with_sql));
       for (const Candidate& each : tried) learn_from(current, each);
-      std::erase_if(tried, [](const Candidate& each) { return !each.report || fails(each.trial) || (each.conf.empty() && each.rewrites.empty()); });
+      std::erase_if(tried, [](const Candidate& each) {
+        return !each.report || fails(each.trial) || (each.conf.empty() && each.rewrites.empty());
+      });
       std::ranges::stable_sort(tried, {}, demerit);
       const double bar = safe ? demerit(current) / 1.005 : HUGE_VAL;
-      const auto next = std::ranges::find_if(tried, [&](const Candidate& each) { return demerit(each) >= bar || bench_.is_safe(each); });
+      const auto next = std::ranges::find_if(
+          tried, [&](const Candidate& each) { return demerit(each) >= bar || bench_.is_safe(each); });
       if (next == tried.end() || demerit(*next) >= bar) break;
       if (round == 0) keep_alternative(*next, std::span(next + 1, tried.end()), bar);
       found_.push_back(current = *next);
@@ -173,7 +187,8 @@ class Search {
   void keep_alternative(const Candidate& best, std::span<const Candidate> others, double bar) {
     for (const Candidate& each : others) {
       if (demerit(each) * least_gain >= bar) return;
-      const bool differs = !plan_flips(best.trial, each.trial).empty() || each.trial.joins.size() != best.trial.joins.size();
+      const bool differs =
+          !plan_flips(best.trial, each.trial).empty() || each.trial.joins.size() != best.trial.joins.size();
       if (differs && bench_.is_safe(each)) return found_.push_back(each);
     }
   }
@@ -190,7 +205,8 @@ class Search {
 double demerit(const Candidate& candidate) {
   if (!candidate.trial.seconds) return HUGE_VAL;
   double size = 0.02 * static_cast<double>(candidate.conf.size());
-  for (const Move& move : candidate.moves) size += move.rewrites.empty() ? 0 : move.topic.starts_with("hint ") ? 0.025 : 0.1;
+  for (const Move& move : candidate.moves)
+    size += move.rewrites.empty() ? 0 : move.topic.starts_with("hint ") ? 0.025 : 0.1;
   return *candidate.trial.seconds * (1 + size);
 }
 

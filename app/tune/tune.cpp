@@ -22,7 +22,8 @@ bool is_faster(const Trial& after, const Trial& before) {
 bool is_worth_making(const Candidate& candidate, const Workbench& bench) {
   const Trial& before = bench.baseline().trial;
   const auto& range = candidate.trial.seconds_range;
-  return is_faster(candidate.trial, before) && (!bench.is_log() || fails(before) || !range || range->high < before.seconds);
+  return is_faster(candidate.trial, before) &&
+         (!bench.is_log() || fails(before) || !range || range->high < before.seconds);
 }
 
 // A further recommendation must be a different way: by settings alone, or to another plan.
@@ -32,7 +33,8 @@ std::vector<Candidate> ranked(std::vector<Candidate> found, const Workbench& ben
   std::vector<Candidate> best;
   for (Candidate& each : found) {
     const auto is_like = [&](const Candidate& earlier) {
-      return earlier.rewrites.empty() == each.rewrites.empty() && strategies_text(earlier.trial) == strategies_text(each.trial);
+      return earlier.rewrites.empty() == each.rewrites.empty() &&
+             strategies_text(earlier.trial) == strategies_text(each.trial);
     };
     if (best.size() < most_recommendations && std::ranges::none_of(best, is_like)) best.push_back(std::move(each));
   }
@@ -44,7 +46,9 @@ void judge_rewrites(Workbench& bench, std::span<const Candidate> best, bool with
   std::vector<const Rewrite*> judged;
   std::vector<std::vector<Move>> moves;
   for (const Rewrite& rewrite : rewrites()) {
-    const auto uses = [&](const Candidate& each) { return std::ranges::contains(each.moves, rewrite.name, &Move::topic); };
+    const auto uses = [&](const Candidate& each) {
+      return std::ranges::contains(each.moves, rewrite.name, &Move::topic);
+    };
     if (std::ranges::any_of(best, uses) || (!with_dismissals && rewrite.effect == RewriteEffect::same_rows)) continue;
     judged.push_back(&rewrite);
     moves.push_back({rewrite_move(std::string(rewrite.name))});
@@ -52,13 +56,16 @@ void judge_rewrites(Workbench& bench, std::span<const Candidate> best, bool with
   const Trial& before = tuning.before;
   for (std::size_t at = 0; const Candidate& each : bench.predict_all(moves)) {
     const Rewrite& rewrite = *judged[at++];
-    const auto dismiss = [&](std::string reason) { tuning.dismissed.push_back({std::string(rewrite.name), std::move(reason), each.report != nullptr}); };
+    const auto dismiss = [&](std::string reason) {
+      tuning.dismissed.push_back({std::string(rewrite.name), std::move(reason), each.report != nullptr});
+    };
     if (!each.report) {
       dismiss(each.variant ? each.variant->obstacle : "it cannot be predicted");
     } else if (!is_faster(each.trial, before)) {
       dismiss(why_no_gain(rewrite, before, each.trial));
     } else if (!best.empty() && (rewrite.effect == RewriteEffect::same_rows || !is_faster(each.trial, best[0].trial))) {
-      dismiss(fmt::format("it helps, at {}, but change 1 does as well or better for less", seconds_text(*each.trial.seconds)));
+      dismiss(fmt::format("it helps, at {}, but change 1 does as well or better for less",
+                          seconds_text(*each.trial.seconds)));
     } else if (!bench.is_safe(each)) {
       dismiss("it is faster, but too near a limit if the data grows by 20%");
     } else if (rewrite.effect == RewriteEffect::same_rows) {
@@ -79,19 +86,24 @@ void size_cluster(Workbench& bench, const Candidate& tuned, const TuneRequest& r
     if (size.safe && size.trial.core_hours && (!request.deadline || worst <= request.deadline)) fit.push_back(&size);
   }
   if (fit.empty()) {
-    tuning.sizing = tuning.sizes.empty() ? "A local master has no executors to count. Describe a cluster with spark.executor.instances."
-                    : request.deadline   ? fmt::format("No safe size meets the deadline of {} at the top of its range.", seconds_text(*request.deadline))
-                                         : "No size is safe.";
+    tuning.sizing = tuning.sizes.empty()
+                        ? "A local master has no executors to count. Describe a cluster with spark.executor.instances."
+                    : request.deadline ? fmt::format("No safe size meets the deadline of {} at the top of its range.",
+                                                     seconds_text(*request.deadline))
+                                       : "No size is safe.";
     return;
   }
-  const double cheapest = *std::ranges::min(fit, {}, [](const ClusterSize* size) { return size->trial.core_hours; })->trial.core_hours;
+  const double cheapest =
+      *std::ranges::min(fit, {}, [](const ClusterSize* size) { return size->trial.core_hours; })->trial.core_hours;
   std::erase_if(fit, [&](const ClusterSize* size) { return size->trial.core_hours > cheapest * least_gain; });
   ClusterSize& chosen = *std::ranges::min(fit, {}, [](const ClusterSize* size) { return size->trial.seconds; });
   chosen.chosen = true;
-  tuning.sizing = fmt::format("{} {}: {} and {} core-hours{}. Set {}={}.", plural(chosen.executors, "executor"),
-                              request.deadline ? "meet the deadline at about the least cost" : "are the fastest within 10% of the least cost", seconds_text(*chosen.trial.seconds),
-                              core_hours_text(*chosen.trial.core_hours), tuned.moves.empty() ? "" : ", with change 1",
-                              executors_move(bench.conf(), bench.is_log(), chosen.executors).conf[0].key, chosen.executors);
+  tuning.sizing = fmt::format(
+      "{} {}: {} and {} core-hours{}. Set {}={}.", plural(chosen.executors, "executor"),
+      request.deadline ? "meet the deadline at about the least cost" : "are the fastest within 10% of the least cost",
+      seconds_text(*chosen.trial.seconds), core_hours_text(*chosen.trial.core_hours),
+      tuned.moves.empty() ? "" : ", with change 1",
+      executors_move(bench.conf(), bench.is_log(), chosen.executors).conf[0].key, chosen.executors);
 }
 
 }  // namespace
@@ -105,17 +117,24 @@ Expected<Tuning> tune(const TuneRequest& request, const Job& job) {
     const std::vector<Candidate> best = ranked(found, bench);
     for (const Candidate& each : best) tuning.recommendations.push_back(bench.describe(each));
     if (tuning.fragile) {
-      tuning.notes.push_back(fmt::format("As it stands it is too near a limit to be safe if the data grows by 20% ({}).", limit_text(baseline.trial)));
-      if (best.empty() && !found.empty()) tuning.notes.back() += fmt::format(" To be safe, though no faster: {}.", bench.describe(std::ranges::min(found, {}, demerit)).title);
+      tuning.notes.push_back(fmt::format(
+          "As it stands it is too near a limit to be safe if the data grows by 20% ({}).", limit_text(baseline.trial)));
+      if (best.empty() && !found.empty())
+        tuning.notes.back() += fmt::format(" To be safe, though no faster: {}.",
+                                           bench.describe(std::ranges::min(found, {}, demerit)).title);
     }
     if (bench.is_log()) {
-      tuning.notes.emplace_back("A log holds no key values and no SQL, so only settings and hints were tried. For rewrites, start from `inspect --to-scenario`.");
+      tuning.notes.emplace_back(
+          "A log holds no key values and no SQL, so only settings and hints were tried. For rewrites, start from "
+          "`inspect --to-scenario`.");
     } else {
       job.report("judging rewrites", 0.9);
       judge_rewrites(bench, best, request.with_dismissals, tuning);
     }
-    if (std::string verdict = partitioner_verdict(*baseline.report); !verdict.empty()) tuning.dismissed.push_back({"partitioner", std::move(verdict), true});
-    if (request.objective == Objective::cost || request.deadline) size_cluster(bench, best.empty() ? baseline : best[0], request, tuning);
+    if (std::string verdict = partitioner_verdict(*baseline.report); !verdict.empty())
+      tuning.dismissed.push_back({"partitioner", std::move(verdict), true});
+    if (request.objective == Objective::cost || request.deadline)
+      size_cluster(bench, best.empty() ? baseline : best[0], request, tuning);
     tuning.ignored = baseline.report->ignored;
     tuning.trials = bench.trials();
     return tuning;

@@ -22,7 +22,8 @@ bool already_has(const Conf& conf, const ConfChange& change) {
   if (key == nullptr) return false;
   const auto set = conf.settings().find(change.key);
   const std::string_view now = set != conf.settings().end() ? set->second : default_value(*key, conf.version());
-  return same_name(now, change.value) || (key->syntax == ConfSyntax::bytes && parse_conf_size(now) == parse_conf_size(change.value));
+  return same_name(now, change.value) ||
+         (key->syntax == ConfSyntax::bytes && parse_conf_size(now) == parse_conf_size(change.value));
 }
 
 // "the shuffle falls from 2 GiB to 1 GiB"; empty for a small change.
@@ -30,7 +31,8 @@ std::string shift_text(std::string_view what, const Figure& before, const Figure
   const double from = before.value_or(0);
   const double to = after.value_or(0);
   if (std::max(from, to) <= 1.2 * std::min(from, to)) return "";
-  return fmt::format("{} {} from {} to {}", what, to < from ? "falls" : "rises", text(from), to == 0 ? "nothing" : text(to));
+  return fmt::format("{} {} from {} to {}", what, to < from ? "falls" : "rises", text(from),
+                     to == 0 ? "nothing" : text(to));
 }
 
 struct TaskFigures {
@@ -58,27 +60,45 @@ std::string sentence_of(std::vector<std::string> clauses, std::size_t most) {
 std::string reason_for(const Candidate& before, const Candidate& after) {
   const TaskFigures old_tasks = task_figures(*before.report);
   const TaskFigures new_tasks = task_figures(*after.report);
-  const auto fall = [](std::string_view what, const Figure& from, const Figure& to, std::string (*text)(double)) { return to < from ? shift_text(what, from, to, text) : ""; };
+  const auto fall = [](std::string_view what, const Figure& from, const Figure& to, std::string (*text)(double)) {
+    return to < from ? shift_text(what, from, to, text) : "";
+  };
   const auto& limit = before.trial.tightest;
   const std::string flips = brief_list(plan_flips(before.trial, after.trial));
   if (fails(before.trial)) {
-    return sentence_of({limit && limit->broken() && !fails(after.trial) ? fmt::format("The {} limit no longer stops the {}", limit->name, limit->subject) : "", flips}, 2);
+    return sentence_of({limit && limit->broken() && !fails(after.trial)
+                            ? fmt::format("The {} limit no longer stops the {}", limit->name, limit->subject)
+                            : "",
+                        flips},
+                       2);
   }
-  const std::string text = sentence_of({flips, fall("the shuffle", before.trial.shuffle_bytes, after.trial.shuffle_bytes, bytes_text),
-                      fall("the spill", before.trial.spill_bytes, after.trial.spill_bytes, bytes_text), fall("the longest task", old_tasks.longest, new_tasks.longest, seconds_text),
-                      fall("the number of tasks", old_tasks.tasks, new_tasks.tasks, count_text)}, 3);
+  const std::string text =
+      sentence_of({flips, fall("the shuffle", before.trial.shuffle_bytes, after.trial.shuffle_bytes, bytes_text),
+                   fall("the spill", before.trial.spill_bytes, after.trial.spill_bytes, bytes_text),
+                   fall("the longest task", old_tasks.longest, new_tasks.longest, seconds_text),
+                   fall("the number of tasks", old_tasks.tasks, new_tasks.tasks, count_text)},
+                  3);
   return text.empty() ? "The same rows are moved with less work for each." : flips.empty() ? capitalized(text) : text;
 }
 
 std::string cost_of(const Candidate& before, const Candidate& after) {
-  const auto rise = [](std::string_view what, const Figure& from, const Figure& to, std::string (*text)(double)) { return to > from ? shift_text(what, from, to, text) : ""; };
+  const auto rise = [](std::string_view what, const Figure& from, const Figure& to, std::string (*text)(double)) {
+    return to > from ? shift_text(what, from, to, text) : "";
+  };
   const Trial& trial = after.trial;
   const std::string core_hours = trial.core_hours && before.trial.core_hours
-                                     ? fmt::format("{} core-hours instead of {}", core_hours_text(*trial.core_hours), core_hours_text(*before.trial.core_hours))
-                                     : trial.core_hours ? core_hours_text(*trial.core_hours) + " core-hours" : "";
-  return capitalized(sentence_of({core_hours, trial.broadcast_bytes > before.trial.broadcast_bytes ? "each executor holds " + bytes_text(*trial.broadcast_bytes) + " of broadcasts" : "",
-                      fails(before.trial) ? "" : rise("the shuffle", before.trial.shuffle_bytes, trial.shuffle_bytes, bytes_text),
-                      after.conf.empty() ? "" : "a setting also acts on the session's other queries"}, 4));
+                                     ? fmt::format("{} core-hours instead of {}", core_hours_text(*trial.core_hours),
+                                                   core_hours_text(*before.trial.core_hours))
+                                 : trial.core_hours ? core_hours_text(*trial.core_hours) + " core-hours"
+                                                    : "";
+  return capitalized(sentence_of(
+      {core_hours,
+       trial.broadcast_bytes > before.trial.broadcast_bytes
+           ? "each executor holds " + bytes_text(*trial.broadcast_bytes) + " of broadcasts"
+           : "",
+       fails(before.trial) ? "" : rise("the shuffle", before.trial.shuffle_bytes, trial.shuffle_bytes, bytes_text),
+       after.conf.empty() ? "" : "a setting also acts on the session's other queries"},
+      4));
 }
 
 }  // namespace
@@ -101,9 +121,16 @@ Variant Workbench::edited(const Variant& from, const std::string& rewrite) const
   const EditRequest request = parse_edit(rewrite);
   Variant next = from;
   if (is_log()) {
-    if (request.rewrite != nullptr || request.parameter.empty()) return {.obstacle = "a log holds no SQL to rewrite; `inspect --to-scenario` writes a scenario like it"};
-    next.log_hints.push_back(fmt::format("{}({})", request.name == "shuffle-hash" ? "shuffle_hash" : request.name == "drop-hints" ? "none" : request.name, request.parameter));
-    next.titles.push_back(request.name == "drop-hints" ? "drop the hint on " + request.parameter : fmt::format("hint a {} join on {}", request.name, request.parameter));
+    if (request.rewrite != nullptr || request.parameter.empty())
+      return {.obstacle = "a log holds no SQL to rewrite; `inspect --to-scenario` writes a scenario like it"};
+    next.log_hints.push_back(fmt::format("{}({})",
+                                         request.name == "shuffle-hash" ? "shuffle_hash"
+                                         : request.name == "drop-hints" ? "none"
+                                                                        : request.name,
+                                         request.parameter));
+    next.titles.push_back(request.name == "drop-hints"
+                              ? "drop the hint on " + request.parameter
+                              : fmt::format("hint a {} join on {}", request.name, request.parameter));
     return next;
   }
   auto edit = edit_scenario(*from.input->scenario(), conf_, request);
@@ -171,7 +198,9 @@ Candidate Workbench::predict(std::vector<Move> moves, double growth) {
 // A move of our own that the model refuses is only a dead end.
 std::vector<Candidate> Workbench::predict_all(std::span<const std::vector<Move>> each) {
   std::vector<Candidate> candidates(each.size());
-  tbb::parallel_for(0UZ, each.size(), [&](std::size_t at) { candidates[at] = caught([&] { return predict(each[at]); }).value_or(Candidate{}); });
+  tbb::parallel_for(0UZ, each.size(), [&](std::size_t at) {
+    candidates[at] = caught([&] { return predict(each[at]); }).value_or(Candidate{});
+  });
   job_.raise_if_stopped();
   return candidates;
 }
@@ -189,7 +218,9 @@ Figure Workbench::setup_seconds(const Variant& variant) const {
   writing.sql = {.text = fmt::to_string(fmt::join(variant.written, ";\n"))};
   WhatIf what_if = what_if_;
   what_if.query.reset();
-  const auto report = open_input(std::move(writing), job_).and_then([&](const InputPtr& input) { return input->explain(what_if, job_); });
+  const auto report = open_input(std::move(writing), job_).and_then([&](const InputPtr& input) {
+    return input->explain(what_if, job_);
+  });
   return report ? trial_of(*report).seconds : std::nullopt;
 }
 
@@ -199,11 +230,20 @@ Recommendation Workbench::describe(const Candidate& candidate) {
   for (const Move& move : candidate.moves) {
     if (!move.conf.empty()) titles.push_back(move.title);
   }
-  Recommendation change{.title = brief_list(titles, 4), .reason = reason_for(baseline_, candidate), .cost = cost_of(baseline_, candidate), .conf = candidate.conf,
-                        .rewrites = candidate.rewrites, .setup = variant.setup, .pyspark = formats::python_conf(candidate.conf), .trial = candidate.trial};
+  Recommendation change{.title = brief_list(titles, 4),
+                        .reason = reason_for(baseline_, candidate),
+                        .cost = cost_of(baseline_, candidate),
+                        .conf = candidate.conf,
+                        .rewrites = candidate.rewrites,
+                        .setup = variant.setup,
+                        .pyspark = formats::python_conf(candidate.conf),
+                        .trial = candidate.trial};
   for (const std::string& hint : variant.log_hints) {
     const std::size_t open = hint.find('(');
-    if (!hint.starts_with("none")) change.pyspark += fmt::format("spark.table({}).hint(\"{}\")  # in the join\n", formats::python_string(hint.substr(open + 1, hint.size() - open - 2)), hint.substr(0, open));
+    if (!hint.starts_with("none"))
+      change.pyspark +=
+          fmt::format("spark.table({}).hint(\"{}\")  # in the join\n",
+                      formats::python_string(hint.substr(open + 1, hint.size() - open - 2)), hint.substr(0, open));
   }
   const Scenario* scenario = variant.input->scenario();
   if (scenario != nullptr && scenario->sql.text != input_->scenario()->sql.text) {
@@ -213,20 +253,24 @@ Recommendation Workbench::describe(const Candidate& candidate) {
   const Figure writing = setup_seconds(variant);
   if (writing && candidate.trial.seconds && candidate.trial.seconds < baseline_.trial.seconds) {
     change.runs_to_repay = std::ceil(*writing / (*baseline_.trial.seconds - *candidate.trial.seconds));
-    change.cost += fmt::format(" Rewriting the tables takes at least {}, which {} would repay.", seconds_text(*writing), plural(*change.runs_to_repay, "run"));
+    change.cost += fmt::format(" Rewriting the tables takes at least {}, which {} would repay.", seconds_text(*writing),
+                               plural(*change.runs_to_repay, "run"));
   }
   return change;
 }
 
 Move rewrite_move(std::string rewrite) {
   const EditRequest request = parse_edit(rewrite);
-  return {.topic = request.rewrite != nullptr ? request.name : "hint " + request.parameter, .rewrites = {std::move(rewrite)}};
+  return {.topic = request.rewrite != nullptr ? request.name : "hint " + request.parameter,
+          .rewrites = {std::move(rewrite)}};
 }
 
 std::string why_no_gain(const Rewrite& rewrite, const Trial& before, const Trial& after) {
   if (fails(after)) return fmt::format("it {}fails with {}", fails(before) ? "still " : "", to_string(after.outcome));
   const std::string shuffle = shift_text("the shuffle", before.shuffle_bytes, after.shuffle_bytes, bytes_text);
-  return fmt::format("{} against {}{}; {}", figure_text(after.seconds, seconds_text), figure_text(before.seconds, seconds_text), shuffle.empty() ? "" : ", and " + shuffle, rewrite.caveat);
+  return fmt::format("{} against {}{}; {}", figure_text(after.seconds, seconds_text),
+                     figure_text(before.seconds, seconds_text), shuffle.empty() ? "" : ", and " + shuffle,
+                     rewrite.caveat);
 }
 
 }  // namespace joinscope::app

@@ -9,12 +9,14 @@ Command profile_command();
 Command run_command();
 Command generate_command();
 Command diff_command();
+Command sweep_command();
+Command tune_command();
 Command completion_command();
 
 std::vector<Command> commands() {
   return {
-      explain_command(), inspect_command(),  calibrate_command(), profile_command(),
-      run_command(),     generate_command(), diff_command(),      completion_command(),
+      explain_command(),  inspect_command(), calibrate_command(), profile_command(), run_command(),
+      generate_command(), diff_command(),    sweep_command(),     tune_command(),    completion_command(),
   };
 }
 

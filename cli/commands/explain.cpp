@@ -1,29 +1,53 @@
 #include "app/explain/input.h"
+#include "app/tune/apply.h"
 #include "cli/commands/shared_options.h"
 #include "cli/terminal/terminal.h"
+#include "formats/tune/tune_formats.h"
+#include "model/tune/gate.h"
 
 namespace joinscope::cli {
 namespace {
 
-RunReport predicted_report(const Arguments& arguments) {
+struct Explained {
+  RunReport report;
+  std::optional<app::Applied> applied;
+};
+
+Explained explained(const Arguments& arguments) {
   const app::WhatIf what_if = what_if_of(arguments);
   const Progress progress;
   const app::InputPtr input = or_raise(app::open_input(*arguments.find("INPUT"), progress.job()));
-  return or_raise(input->explain(what_if, progress.job()));
+  if (!arguments.has("--apply")) return {or_raise(input->explain(what_if, progress.job()))};
+  app::Applied applied = or_raise(app::apply_rewrites(input, what_if, arguments.all("--apply"), progress.job()));
+  return {or_raise(applied.input->explain(what_if, progress.job())), std::move(applied)};
 }
 
 ExitStatus run_explain(const Arguments& arguments) {
-  print_report(predicted_report(arguments), arguments);
-  return ExitStatus::answered;
+  const Gate gate = or_raise(parse_gate(arguments.all("--fail-on")));
+  const auto [report, applied] = explained(arguments);
+  if (applied) {
+    print_report(report, arguments, app::applied_page(*applied),
+                 formats::applied_json(report, applied->change, applied->dismissed));
+  } else {
+    print_report(report, arguments);
+  }
+  const std::vector<std::string> broken = breaches(gate, report, query_of(arguments));
+  for (const std::string& breach : broken) print_warning("--fail-on: " + breach);
+  return broken.empty() ? ExitStatus::answered : ExitStatus::gate_failed;
 }
 
 }  // namespace
 
 Command explain_command() {
   const Option input{.names = "INPUT", .help = "A scenario file or a Spark event log", .required = true};
+  const Option apply{"--apply", "NAME[=VALUE]",
+                     "Try a rewrite, such as salt=16, and print its SQL and PySpark; repeatable", true};
+  const Option gate{"--fail-on", "CONDITIONS", "Exit with 1 on any of failure, nested-loop, headroom=20%, time=30m",
+                    true};
   return {.name = "explain",
           .summary = "What will Spark do, what will it cost, will it fail, and why?",
-          .options = with_report_options(with_shared({input}, {"--conf", "--calibration", "--scale", "--hint"})),
+          .options =
+              with_report_options(with_shared({input, apply, gate}, {"--conf", "--calibration", "--scale", "--hint"})),
           .examples = {"joinscope explain scenarios/city-orders.json --why",
                        "joinscope explain scenarios/city-orders.json --conf spark.sql.autoBroadcastJoinThreshold=10m",
                        "joinscope explain app-20250101.zstd --conf spark.executor.instances=20 --scale 3"},

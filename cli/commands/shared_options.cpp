@@ -120,7 +120,7 @@ void write_html(const Page& page, const Arguments& arguments, std::span<const Ru
   or_raise(app::write_file(*path, formats::html_page(page, drawn)));
 }
 
-void print_report(const RunReport& report, const Arguments& arguments, const Page& more) {
+void print_report(const RunReport& report, const Arguments& arguments, const Page& more, const std::string& json) {
   const QueryReport* query = shown_query(report, arguments);
   if (const auto path = arguments.find("--trace")) {
     if (!report.timeline) raise("this run has no timeline of tasks", "leave out --trace");
@@ -136,7 +136,7 @@ void print_report(const RunReport& report, const Arguments& arguments, const Pag
     write_html(joined(answer(report, {id, why, true}), more), arguments, std::array{&report});
   }
   if (arguments.has("--json")) {
-    print_text(formats::report_json(report));
+    print_text(json.empty() ? formats::report_json(report) : json);
   } else {
     print_page(joined(answer(report, {id, arguments.has("--why"), arguments.has("--all")}), more));
   }

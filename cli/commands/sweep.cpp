@@ -11,7 +11,8 @@ namespace {
 Sweep sweep_for(const Arguments& arguments) {
   app::SweepRequest request{.what_if = what_if_of(arguments)};
   for (const std::string& text : arguments.all("--vary")) request.axes.push_back(or_raise(parse_axis(text)));
-  if (request.axes.empty() && (arguments.has("--csv") || arguments.has("--svg"))) raise("there are no points to write", "add --vary KEY=A,B,C");
+  if (request.axes.empty() && (arguments.has("--csv") || arguments.has("--svg")))
+    raise("there are no points to write", "add --vary KEY=A,B,C");
   const Progress progress;
   request.input = or_raise(app::open_input(*arguments.find("INPUT"), progress.job()));
   return or_raise(app::sweep(request, progress.job()));
@@ -35,13 +36,18 @@ ExitStatus run_sweep(const Arguments& arguments) {
 Command sweep_command() {
   return {.name = "sweep",
           .summary = "Vary a setting, a size or a rewrite, and see where the plan flips or a limit breaks.",
-          .options = with_shared({{.names = "INPUT", .help = "A scenario file or a Spark event log", .required = true},
-                                  {"--vary", "KEY=A,B,C", "A Spark key, scale, table.NAME or apply.REWRITE, with a list or LOW..HIGH[:COUNT]; twice for a grid", true},
-                                  {"--csv", "FILE", "Write a row for each point"},
-                                  {"--svg", "FILE", "Write a chart"}},
-                                 {"--conf", "--calibration", "--scale", "--query", "--json", "--html"}),
-          .examples = {"joinscope sweep scenarios/city-orders.json", "joinscope sweep scenarios/city-orders.json --vary apply.salt=off,4,16,64",
-                       "joinscope sweep etl.json --vary spark.executor.instances=5..160:6 --vary scale=1,2,4 --svg grid.svg"},
+          .options = with_shared(
+              {{.names = "INPUT", .help = "A scenario file or a Spark event log", .required = true},
+               {"--vary", "KEY=A,B,C",
+                "A Spark key, scale, table.NAME or apply.REWRITE, with a list or LOW..HIGH[:COUNT]; twice for a grid",
+                true},
+               {"--csv", "FILE", "Write a row for each point"},
+               {"--svg", "FILE", "Write a chart"}},
+              {"--conf", "--calibration", "--scale", "--query", "--json", "--html"}),
+          .examples =
+              {"joinscope sweep scenarios/city-orders.json",
+               "joinscope sweep scenarios/city-orders.json --vary apply.salt=off,4,16,64",
+               "joinscope sweep etl.json --vary spark.executor.instances=5..160:6 --vary scale=1,2,4 --svg grid.svg"},
           .run = run_sweep};
 }
 

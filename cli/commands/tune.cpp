@@ -11,13 +11,16 @@ namespace joinscope::cli {
 namespace {
 
 Tuning tuning_for(const Arguments& arguments) {
-  app::TuneRequest request{.what_if = what_if_of(arguments), .with_dismissals = arguments.has("--all") || !arguments.has("--json")};
+  app::TuneRequest request{.what_if = what_if_of(arguments),
+                           .with_dismissals = arguments.has("--all") || !arguments.has("--json")};
   const std::string objective = arguments.find("--objective").value_or("time");
-  if (objective != "time" && objective != "cost") raise(fmt::format("--objective \"{}\" is not known", objective), "write time or cost");
+  if (objective != "time" && objective != "cost")
+    raise(fmt::format("--objective \"{}\" is not known", objective), "write time or cost");
   if (objective == "cost") request.objective = app::Objective::cost;
   if (const auto deadline = arguments.find("--deadline")) {
     request.deadline = parse_time_limit(*deadline);
-    if (!request.deadline) raise(fmt::format("--deadline \"{}\" is not a time", *deadline), "write, for example, 90s, 30m or 1.5h");
+    if (!request.deadline)
+      raise(fmt::format("--deadline \"{}\" is not a time", *deadline), "write, for example, 90s, 30m or 1.5h");
   }
   const Progress progress;
   request.input = or_raise(app::open_input(*arguments.find("INPUT"), progress.job()));

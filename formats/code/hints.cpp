@@ -17,7 +17,9 @@ std::string with_join_hint(std::string sql, std::size_t offset, JoinHint hint, s
 
 std::string without_join_hints(const SqlText& sql) {
   const std::vector<sql::Token> tokens = sql::tokenize(sql);
-  const auto is_symbol = [&](std::size_t at, std::string_view symbol) { return tokens[at].kind == sql::TokenKind::symbol && tokens[at].text == symbol; };
+  const auto is_symbol = [&](std::size_t at, std::string_view symbol) {
+    return tokens[at].kind == sql::TokenKind::symbol && tokens[at].text == symbol;
+  };
   std::string out;
   std::size_t copied = 0;
   for (std::size_t at = 0; at < tokens.size(); ++at) {
@@ -28,9 +30,11 @@ std::string without_join_hints(const SqlText& sql) {
     const std::size_t opening = tokens[at].begin;
     for (++at; !is_symbol(at, "*/"); at += is_symbol(at + 1, ",") ? 2 : 1) {
       const sql::Token& name = tokens[at];
-      for (int depth = 0; depth > 0 || is_symbol(at + 1, "(");) ++at, depth += is_symbol(at, "(") ? 1 : is_symbol(at, ")") ? -1 : 0;
+      for (int depth = 0; depth > 0 || is_symbol(at + 1, "(");)
+        ++at, depth += is_symbol(at, "(") ? 1 : is_symbol(at, ")") ? -1 : 0;
       dropped |= sql::join_hint(name.text) != JoinHint::none;
-      if (sql::join_hint(name.text) == JoinHint::none) kept += (kept.empty() ? "" : ", ") + sql.text.substr(name.begin, tokens[at].end - name.begin);
+      if (sql::join_hint(name.text) == JoinHint::none)
+        kept += (kept.empty() ? "" : ", ") + sql.text.substr(name.begin, tokens[at].end - name.begin);
     }
     copied = dropped ? tokens[at].end : opening;
     if (dropped && !kept.empty()) out += "/*+ " + kept + " */";

@@ -140,7 +140,7 @@ class SelectWriter {
   Block add(const Project& project, const Plan& node) {
     const bool plain = is_plain(project);
     const bool sorted = node.input()->as<Sort>() != nullptr;
-Block made = input(node.input(), !plain ? Clause::group_by : sorted ? Clause::order_by : Clause::select);
+    Block made = input(node.input(), !plain ? Clause::group_by : sorted ? Clause::order_by : Clause::select);
     std::vector<std::string> texts;
     texts.reserve(project.columns.size());
     for (const NamedExpr& each : project.columns) texts.push_back(writer_.text(*each.expr));

@@ -95,7 +95,8 @@ class FromAnalyzer {
     }
     const TablePtr found = find_table(analysis_, fmt::to_string(fmt::join(from.table, ".")), from.begin, environment_);
     if (from.table.size() > 1) analysis_.result.table_paths[found->name] = from.table;
-std::vector<Column> output; for (const Field& field : found->columns)
+    std::vector<Column> output;
+    for (const Field& field : found->columns)
       output.push_back(analysis_.new_column(field.name, field.type, field.nullable));
     const PlanPtr scan = analysis_.leaf(Scan{.table = found, .alias = from.alias.name}, std::move(output));
     return {scan, visible(scan->output)};
@@ -210,7 +211,10 @@ std::vector<Column> output; for (const Field& field : found->columns)
     if (!keys.empty()) join.condition = conjunction(equalities);
 
     both.plan = analysis_.node(std::move(join), {left.plan, right.plan});
-    analysis_.result.joins.push_back({both.plan->id, select_.hint_offset, {left.name, right.name}, left.hint != JoinHint::none || right.hint != JoinHint::none});
+    analysis_.result.joins.push_back({both.plan->id,
+                                      select_.hint_offset,
+                                      {left.name, right.name},
+                                      left.hint != JoinHint::none || right.hint != JoinHint::none});
     std::unordered_map<ColumnId, bool> nullable;
     for (const Column& column : both.plan->output) nullable[column.id] = column.nullable;
     std::erase_if(both.columns, [&](const Visible& each) { return !nullable.contains(each.column.id); });

@@ -133,7 +133,7 @@ std::vector<Statement> Parser::statements() {
   while (peek().kind != TokenKind::end) {
     if (take(";")) continue;
     all.push_back(statement());
-all.back().end = tokens_[at_ - 1].end;
+    all.back().end = tokens_[at_ - 1].end;
     if (sees_word("pivot unpivot tablesample qualify")) {
       refuse(peek().begin, peek().text + " is not modelled", "write it with CASE, UNION ALL, WHERE or a subquery");
     }
@@ -143,8 +143,8 @@ all.back().end = tokens_[at_ - 1].end;
 }
 
 void Parser::read_query(Statement& statement, std::vector<NamedQuery> with) {
-statement.query_begin = peek().begin;
-statement.subject.query = query(std::move(with));
+  statement.query_begin = peek().begin;
+  statement.subject.query = query(std::move(with));
 }
 
 Statement Parser::statement() {
@@ -166,8 +166,8 @@ Statement Parser::statement() {
   }
   auto with = with_clause();
   if (take("insert")) return insert_statement(std::move(with));
-read_query(found, std::move(with));
-found.query_begin = begin;
+  read_query(found, std::move(with));
+  found.query_begin = begin;
   return found;
 }
 
@@ -187,7 +187,7 @@ Statement Parser::create_statement() {
     refuse(found.subject.begin, "CREATE needs AS and a query here",
            "declare stored tables in the scenario's \"tables\"");
   read_query(found);
-return found;
+  return found;
 }
 
 Statement Parser::insert_statement(std::vector<NamedQuery> with) {

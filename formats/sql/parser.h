@@ -45,7 +45,7 @@ class Parser {
   Path dotted_name(std::string_view what);
   Path name_list();
   Statement statement();
-void read_query(Statement& statement, std::vector<NamedQuery> with = {});
+  void read_query(Statement& statement, std::vector<NamedQuery> with = {});
   Statement create_statement();
   Statement insert_statement(std::vector<NamedQuery> with);
 

@@ -39,17 +39,19 @@ std::string meaning_beyond_plans(const SqlText& sql, std::span<const sql::Token>
 void run_statement(sql::Analysis& analysis, const sql::Statement& statement, sql::Environment& session) {
   using enum sql::StatementKind;
   const auto& [kind, subject, query_begin, end] = statement;
-const auto hides_table = [&](const sql::NamedQuery& named) {
-  return std::ranges::any_of(analysis.tables, [&](const TablePtr& table) { return same_name(table->name, named.alias.name); });
-};
-if ((kind != insert && subject.query && hides_table(subject)) || (kind == insert && std::ranges::any_of(subject.query->with, hides_table))) {
-  analysis.result.lost_meaning = "a view or a CTE has the name of a table";
-}
+  const auto hides_table = [&](const sql::NamedQuery& named) {
+    return std::ranges::any_of(analysis.tables,
+                               [&](const TablePtr& table) { return same_name(table->name, named.alias.name); });
+  };
+  if ((kind != insert && subject.query && hides_table(subject)) ||
+      (kind == insert && std::ranges::any_of(subject.query->with, hides_table))) {
+    analysis.result.lost_meaning = "a view or a CTE has the name of a table";
+  }
   const PlanPtr plan = subject.query ? sql::analyze_query(analysis, *subject.query, session).plan : nullptr;
   if (plan && kind != create_view) {
-analysis.result.actions.push_back(plan);
-analysis.result.spans.push_back({query_begin, end});
-}
+    analysis.result.actions.push_back(plan);
+    analysis.result.spans.push_back({query_begin, end});
+  }
   if (kind == insert || kind == create_table) {
     analysis.ignore(fmt::format("Writing {} is not modelled, only the query that fills it.", subject.alias.name));
   }
@@ -66,8 +68,8 @@ Expected<AnalyzedSql> analyze_sql(const SqlText& sql, std::span<const TablePtr> 
     sql::Analysis analysis(sql, tables, conf[keys::ansi] ? Coercion::ansi : Coercion::legacy);
     sql::Environment session;
     std::vector<sql::Token> tokens = sql::tokenize(sql);
-analysis.result.lost_meaning = meaning_beyond_plans(sql, tokens);
-for (const sql::Statement& statement : sql::Parser(sql, std::move(tokens), conf.version()).statements()) {
+    analysis.result.lost_meaning = meaning_beyond_plans(sql, tokens);
+    for (const sql::Statement& statement : sql::Parser(sql, std::move(tokens), conf.version()).statements()) {
       run_statement(analysis, statement, session);
     }
     if (analysis.result.actions.empty()) analysis.refuse(0, "the SQL holds no query", "add a SELECT");

@@ -16,19 +16,19 @@ struct JoinSite {
   NodeId join{};
   std::size_t hint_offset = 0;
   std::array<std::string, 2> names;  // empty for a side that has none
-bool hinted = false;
+  bool hinted = false;
 };
 
 struct TextSpan {
-std::size_t begin = 0;
-std::size_t end = 0;
+  std::size_t begin = 0;
+  std::size_t end = 0;
 };
 
 struct AnalyzedSql {
   std::vector<PlanPtr> actions;
   std::vector<std::string> ignored;  // a sentence for each hint, function or statement that is not modelled
   std::vector<JoinSite> joins;
-  
+
   // For writing an action back: where its query stands, and the tables that were named with their database.
   std::vector<TextSpan> spans;
   std::map<std::string, std::vector<std::string>> table_paths;

@@ -140,8 +140,8 @@ enum class StatementKind : std::uint8_t { query, insert, create_table, create_vi
 struct Statement {
   StatementKind kind = StatementKind::query;
   NamedQuery subject;
-std::size_t query_begin = 0;
-std::size_t end = 0;
+  std::size_t query_begin = 0;
+  std::size_t end = 0;
 };
 
 }  // namespace joinscope::formats::sql

@@ -29,17 +29,24 @@ std::string csv_cell(const std::string& text) {
   return "\"" + cell + "\"";
 }
 
-std::string chart_text(double x, double y, std::string_view text, std::string_view anchor = "start", std::string_view colour = "#222") {
-  return fmt::format(R"(<text x="{:.0f}" y="{:.0f}" text-anchor="{}" fill="{}">{}</text>)", x, y, anchor, colour, html_text(cut_to_width(printable(text), 150))) + "\n";
+std::string chart_text(double x, double y, std::string_view text, std::string_view anchor = "start",
+                       std::string_view colour = "#222") {
+  return fmt::format(R"(<text x="{:.0f}" y="{:.0f}" text-anchor="{}" fill="{}">{}</text>)", x, y, anchor, colour,
+                     html_text(cut_to_width(printable(text), 150))) +
+         "\n";
 }
 
 std::string chart_box(double x, double y, double width, std::string_view colour, const Trial& trial) {
-  return fmt::format(R"(<rect x="{:.0f}" y="{:.0f}" width="{:.0f}" height="{}" fill="{}"><title>{}</title></rect>)", x, y, width, row_height - 2, colour,
-                     html_text(printable(strategies_text(trial) + "; " + limit_text(trial)))) + "\n";
+  return fmt::format(R"(<rect x="{:.0f}" y="{:.0f}" width="{:.0f}" height="{}" fill="{}"><title>{}</title></rect>)", x,
+                     y, width, row_height - 2, colour,
+                     html_text(printable(strategies_text(trial) + "; " + limit_text(trial)))) +
+         "\n";
 }
 
 std::string flip_mark(double x, double y, double width, double height) {
-  return fmt::format(R"(<path d="M{:.0f} {:.0f}l{:.0f} {:.0f}" stroke="#e67e22" stroke-width="3"/>)", x, y, width, height) + "\n";
+  return fmt::format(R"(<path d="M{:.0f} {:.0f}l{:.0f} {:.0f}" stroke="#e67e22" stroke-width="3"/>)", x, y, width,
+                     height) +
+         "\n";
 }
 
 std::string bar_row(const SweepPoint& point, double y, double longest) {
@@ -47,8 +54,10 @@ std::string bar_row(const SweepPoint& point, double y, double longest) {
   const Trial& trial = point.trial;
   const double width = fails(trial) ? 6 : std::max(1.0, longest_bar * trial.seconds.value_or(0) / longest);
   return chart_box(left_margin, y, width, fails(trial) ? failure_colour : "#3b7dd8", trial) +
-         chart_text(left_margin + width + 6, y + 15, time_cell(trial).text, "start", fails(trial) ? failure_colour : "#222") +
-         chart_text(left_margin + longest_bar + 80, y + 15, strategies_text(trial), "start", "#666") + (point.flips.empty() ? "" : flip_mark(left_margin, y - 1, longest_bar + 400, 0));
+         chart_text(left_margin + width + 6, y + 15, time_cell(trial).text, "start",
+                    fails(trial) ? failure_colour : "#222") +
+         chart_text(left_margin + longest_bar + 80, y + 15, strategies_text(trial), "start", "#666") +
+         (point.flips.empty() ? "" : flip_mark(left_margin, y - 1, longest_bar + 400, 0));
 }
 
 }  // namespace
@@ -56,13 +65,19 @@ std::string bar_row(const SweepPoint& point, double y, double longest) {
 std::string sweep_csv(const Sweep& sweep) {
   std::string out;
   for (const SweepAxis& axis : sweep.axes) out += csv_cell(axis.key) + ",";
-  out += "outcome,seconds,core_hours,shuffle_bytes,spill_bytes,broadcast_bytes,nearest_limit,limit_used_share,joins,flips\n";
-  const auto number = [](const Figure& figure) { return !figure ? "" : *figure >= 1e5 ? fmt::format("{:.0f}", *figure) : fmt::format("{:.6g}", *figure); };
+  out +=
+      "outcome,seconds,core_hours,shuffle_bytes,spill_bytes,broadcast_bytes,nearest_limit,limit_used_share,joins,"
+      "flips\n";
+  const auto number = [](const Figure& figure) {
+    return !figure ? "" : *figure >= 1e5 ? fmt::format("{:.0f}", *figure) : fmt::format("{:.6g}", *figure);
+  };
   for (const auto& [values, trial, flips] : sweep.points) {
     for (const std::string& value : values) out += csv_cell(value) + ",";
     const auto& limit = trial.tightest;
-    out += fmt::format("{},{},{},{},{},{},{},{},{},{}\n", to_string(trial.outcome), number(trial.seconds), number(trial.core_hours), number(trial.shuffle_bytes), number(trial.spill_bytes),
-                       number(trial.broadcast_bytes), limit ? csv_cell(limit->name) : "", limit && limit->limit > 0 ? number(limit->used / limit->limit) : "",
+    out += fmt::format("{},{},{},{},{},{},{},{},{},{}\n", to_string(trial.outcome), number(trial.seconds),
+                       number(trial.core_hours), number(trial.shuffle_bytes), number(trial.spill_bytes),
+                       number(trial.broadcast_bytes), limit ? csv_cell(limit->name) : "",
+                       limit && limit->limit > 0 ? number(limit->used / limit->limit) : "",
                        csv_cell(strategies_text(trial)), csv_cell(fmt::to_string(fmt::join(flips, "; "))));
   }
   return out;
@@ -74,10 +89,14 @@ std::string sweep_svg(const Sweep& sweep) {
   const std::size_t across = plane ? sweep.axes[1].values.size() : 1;
   Range times{HUGE_VAL, 1e-9};
   for (const SweepPoint& point : sweep.points) {
-    if (point.trial.seconds > 0) times = {std::min(times.low, *point.trial.seconds), std::max(times.high, *point.trial.seconds)};
+    if (point.trial.seconds > 0)
+      times = {std::min(times.low, *point.trial.seconds), std::max(times.high, *point.trial.seconds)};
   }
-  std::string body = chart_text(10, 20, "Predicted time by " + sweep.axes[0].key + (plane ? " (down) and " + sweep.axes[1].key + " (across)" : "")) +
-                     chart_text(10, 38, "An orange line marks where the plan flips; red is a failure.", "start", "#666");
+  std::string body =
+      chart_text(
+          10, 20,
+          "Predicted time by " + sweep.axes[0].key + (plane ? " (down) and " + sweep.axes[1].key + " (across)" : "")) +
+      chart_text(10, 38, "An orange line marks where the plan flips; red is a failure.", "start", "#666");
   for (std::size_t at = 0; at < sweep.points.size(); ++at) {
     const auto& [values, trial, flips] = sweep.points[at];
     const std::size_t row = at / across;
@@ -89,16 +108,24 @@ std::string sweep_svg(const Sweep& sweep) {
       continue;
     }
     if (row == 0) body += chart_text(x + cell_width / 2, y - 6, values[1], "middle");
-    const double heat = trial.seconds > 0 && times.high > times.low ? std::log(*trial.seconds / times.low) / std::log(times.high / times.low) : 0;
-    const std::string shade = fmt::format("rgb({:.0f},{:.0f},{:.0f})", 235 - 205 * heat, 244 - 164 * heat, 255 - 95 * heat);
+    const double heat = trial.seconds > 0 && times.high > times.low
+                            ? std::log(*trial.seconds / times.low) / std::log(times.high / times.low)
+                            : 0;
+    const std::string shade =
+        fmt::format("rgb({:.0f},{:.0f},{:.0f})", 235 - 205 * heat, 244 - 164 * heat, 255 - 95 * heat);
     body += chart_box(x, y, cell_width - 2, fails(trial) ? failure_colour : shade, trial) +
-            chart_text(x + cell_width / 2, y + 15, fails(trial) ? "fails" : time_cell(trial).text, "middle", fails(trial) || heat > 0.55 ? "#fff" : "#222");
+            chart_text(x + cell_width / 2, y + 15, fails(trial) ? "fails" : time_cell(trial).text, "middle",
+                       fails(trial) || heat > 0.55 ? "#fff" : "#222");
     if (!flips.empty()) body += flip_mark(x - 1, y, 0, row_height);
-    if (row > 0 && !plan_flips(sweep.points[at - across].trial, trial).empty()) body += flip_mark(x, y - 1, cell_width, 0);
+    if (row > 0 && !plan_flips(sweep.points[at - across].trial, trial).empty())
+      body += flip_mark(x, y - 1, cell_width, 0);
   }
   const double width = std::max(960.0, left_margin + cell_width * static_cast<double>(across) + 10);
   const double height = top_margin + row_height * static_cast<double>(sweep.axes[0].values.size()) + 10;
-  return fmt::format(R"(<svg xmlns="http://www.w3.org/2000/svg" width="{:.0f}" height="{:.0f}" font-family="sans-serif" font-size="12"><rect width="100%" height="100%" fill="#fff"/>)", width, height) + "\n" + body + "</svg>\n";
+  return fmt::format(
+             R"(<svg xmlns="http://www.w3.org/2000/svg" width="{:.0f}" height="{:.0f}" font-family="sans-serif" font-size="12"><rect width="100%" height="100%" fill="#fff"/>)",
+             width, height) +
+         "\n" + body + "</svg>\n";
 }
 
 }  // namespace joinscope::formats

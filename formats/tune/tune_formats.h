@@ -11,7 +11,8 @@ namespace joinscope::formats {
 std::string tuning_json(const Tuning& tuning);
 
 // The run report, with the keys `applied` (null if no rewrite fits) and `not_applied`.
-std::string applied_json(const RunReport& report, const std::optional<Recommendation>& change, std::span<const Dismissal> dismissed);
+std::string applied_json(const RunReport& report, const std::optional<Recommendation>& change,
+                         std::span<const Dismissal> dismissed);
 
 std::string sweep_json(const Sweep& sweep);
 std::string sweep_csv(const Sweep& sweep);

@@ -215,7 +215,7 @@ std::span<const Function> collection_functions() {
       {"sort_array", "any boolean?", sorted_array, propagated, collection_typing},
       {"array_distinct", "any", distinct_items, propagated, collection_typing},
       {"flatten", "any", flattened, added, flatten_typing},
-{"array_max", "any", [](C c) { return extreme_item(c, true); }, added, item_typing},
+      {"array_max", "any", [](C c) { return extreme_item(c, true); }, added, item_typing},
       {"array_min", "any", [](C c) { return extreme_item(c, false); }, added, item_typing},
       {"array_sort", "any any?", nullptr, propagated, collection_typing},
       {"slice", "any int int", nullptr, propagated, collection_typing},

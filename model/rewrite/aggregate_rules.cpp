@@ -75,11 +75,13 @@ NeededColumns aggregated_columns(const Aggregate& aggregate) {
 // Below the join an aggregate also meets the rows that the join drops, on which a division or a cast might fail.
 bool is_safe_on_any_row(const ExprPtr& expr, Coercion rules) {
   const auto may_fail = [](const Expr& part) {
-    if (part.kind == ExprKind::cast) return part.nullable && part.args[0]->type.kind == TypeKind::string && part.args[0]->kind != ExprKind::literal;
+    if (part.kind == ExprKind::cast)
+      return part.nullable && part.args[0]->type.kind == TypeKind::string && part.args[0]->kind != ExprKind::literal;
     const Function* function = part.kind == ExprKind::call ? find_function(part.name) : nullptr;
     return function != nullptr && function->nulls == Nulls::added;
   };
-  return !expr || (is_deterministic(*expr) && !has_subquery(*expr) && (rules != Coercion::ansi || !any_part(*expr, may_fail)));
+  return !expr ||
+         (is_deterministic(*expr) && !has_subquery(*expr) && (rules != Coercion::ansi || !any_part(*expr, may_fail)));
 }
 
 // Moves a first phase down through joins, filters and plain projections, towards the table that it aggregates.
@@ -98,9 +100,11 @@ class EarlyAggregate {
     PlanPtr& input = inputs[index_of(*side)];
     const PlanPtr deeper = below(input, kept);
     if (!deeper && plan->as<Join>() == nullptr) return nullptr;
-    const auto is_map_key = [&](const Column& column) { return kept.contains(column.id) && column.type.kind == TypeKind::map; };
-if (!deeper && std::ranges::any_of(input->output, is_map_key)) return nullptr;
-if (!deeper) source = input;
+    const auto is_map_key = [&](const Column& column) {
+      return kept.contains(column.id) && column.type.kind == TypeKind::map;
+    };
+    if (!deeper && std::ranges::any_of(input->output, is_map_key)) return nullptr;
+    if (!deeper) source = input;
     input = deeper
                 ? deeper
                 : make_plan(Aggregate{.keys = kept_columns(needed_of(*input, kept)), .calls = phases_.first}, {input});
@@ -165,12 +169,14 @@ PlanPtr aggregate_before_join(const PlanPtr& node, const NeededColumns& /*needed
   const auto phases = phases_of(*aggregate, work);
   if (!phases) return nullptr;
   for (const AggregateCall& call : aggregate->calls) {
-if (is_safe_on_any_row(call.function, work.rules) && is_safe_on_any_row(call.filter, work.rules)) continue;
-return work.declined(fmt::format("{} might fail or differ on the rows that the join drops", to_string(*call.function)));
-}
-Rewriting aside(work.statistics, work.rules, work.slots, {});
-const PlanPtr filtered_first = filter_first(node->input(), {}, aside);
-NeededColumns kept; for (const NamedExpr& key : aggregate->keys) add_references(key.expr, kept);
+    if (is_safe_on_any_row(call.function, work.rules) && is_safe_on_any_row(call.filter, work.rules)) continue;
+    return work.declined(
+        fmt::format("{} might fail or differ on the rows that the join drops", to_string(*call.function)));
+  }
+  Rewriting aside(work.statistics, work.rules, work.slots, {});
+  const PlanPtr filtered_first = filter_first(node->input(), {}, aside);
+  NeededColumns kept;
+  for (const NamedExpr& key : aggregate->keys) add_references(key.expr, kept);
   EarlyAggregate early(*phases, aggregated_columns(*aggregate), work.statistics);
   const PlanPtr joined = early.below(filtered_first ? filtered_first : node->input(), std::move(kept));
   if (!joined) return work.declined("the aggregates read both sides of the join, or a side that it pads with nulls");

@@ -32,7 +32,8 @@ const PlanPtr& under_plain_projects(const PlanPtr& plan) {
 PlanPtr sunk_below_joins(const PlanPtr& plan, const ExprPtr& test) {
   const PlanPtr& join = under_plain_projects(plan);
   for (const Side side : both_sides) {
-    if (join->as<Join>() == nullptr || !is_divisible(*join->as<Join>(), side) || !reads_only(test, *join->input(side))) continue;
+    if (join->as<Join>() == nullptr || !is_divisible(*join->as<Join>(), side) || !reads_only(test, *join->input(side)))
+      continue;
     const PlanPtr deeper = sunk_below_joins(join->input(side), test);
     return rejoined(*join, side, deeper ? deeper : filtered(join->input(side), test), join->input(other(side)));
   }
@@ -120,7 +121,8 @@ PlanPtr filter_first(const PlanPtr& node, const NeededColumns& /*needed*/, Rewri
     if (sunk) input = sunk;
   }
   if (moved.empty()) return nullptr;
-  return work.made(filtered(input, conjunction(rest)), fmt::format("apply {} before the join", to_string(*conjunction(moved))));
+  return work.made(filtered(input, conjunction(rest)),
+                   fmt::format("apply {} before the join", to_string(*conjunction(moved))));
 }
 
 PlanPtr split_by_dimension(const PlanPtr& node, const NeededColumns& needed, Rewriting& work) {

@@ -50,7 +50,9 @@ Operator narrowed(const Plan& node, const NeededColumns& needed) {
 }
 
 PlanPtr with_output(const PlanPtr& plan, std::span<const Column> columns) {
-return std::ranges::equal(plan->output, columns, {}, &Column::id, &Column::id) ? plan : make_plan(Project{kept_columns(columns)}, {plan});
+  return std::ranges::equal(plan->output, columns, {}, &Column::id, &Column::id)
+             ? plan
+             : make_plan(Project{kept_columns(columns)}, {plan});
 }
 
 PlanPtr rewritten(const Rewrite& rewrite, const PlanPtr& plan, const NeededColumns& needed, Rewriting& work) {

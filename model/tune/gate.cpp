@@ -13,7 +13,8 @@ namespace joinscope {
 
 std::optional<double> parse_time_limit(std::string_view text) {
   const auto amount = parse_amount(text);
-  const std::initializer_list<std::pair<std::string_view, double>> units = {{"", 1}, {"ms", 1e-3}, {"s", 1}, {"m", 60}, {"min", 60}, {"h", 3600}};
+  const std::initializer_list<std::pair<std::string_view, double>> units = {{"", 1},   {"ms", 1e-3}, {"s", 1},
+                                                                            {"m", 60}, {"min", 60},  {"h", 3600}};
   for (const auto& [name, seconds] : units) {
     if (amount && amount->number > 0 && amount->unit == name) return amount->number * seconds;
   }
@@ -34,7 +35,8 @@ Expected<Gate> parse_gate(std::span<const std::string> texts) {
       } else if (name == "time" && parse_time_limit(value)) {
         gate.seconds = parse_time_limit(value);
       } else {
-        return fail(fmt::format("--fail-on \"{}\" is not a condition", part), "use failure, nested-loop, headroom=20% or time=30m, with commas between them");
+        return fail(fmt::format("--fail-on \"{}\" is not a condition", part),
+                    "use failure, nested-loop, headroom=20% or time=30m, with commas between them");
       }
     }
   }
@@ -52,10 +54,12 @@ std::vector<std::string> breaches(const Gate& gate, const RunReport& report, std
     if (gate.nested_loop && loops) found.push_back(fmt::format("{} is a {}", join.label, to_string(join.strategy)));
   }
   if (const auto& limit = trial.tightest; gate.headroom && limit && limit->used > limit->limit * (1 - *gate.headroom)) {
-    found.push_back(fmt::format("{}: {}, where {} must stay free", limit->subject, limit_text(trial), share_text(*gate.headroom)));
+    found.push_back(
+        fmt::format("{}: {}, where {} must stay free", limit->subject, limit_text(trial), share_text(*gate.headroom)));
   }
   if (gate.seconds && trial.seconds > gate.seconds) {
-    found.push_back(fmt::format("it takes {}, over the {} allowed", seconds_text(*trial.seconds), seconds_text(*gate.seconds)));
+    found.push_back(
+        fmt::format("it takes {}, over the {} allowed", seconds_text(*trial.seconds), seconds_text(*gate.seconds)));
   }
   return found;
 }

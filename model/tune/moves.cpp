@@ -23,6 +23,8 @@ constexpr double threshold_slack = 1.3;
 
 ConfChange setting(const ConfKeyInfo& key, std::string value) { return {std::string(key.name), std::move(value)}; }
 
+double median(std::vector<double> values) { return median_of(values); }
+
 void add_believed_inputs(const PlanView& view, std::set<double>& sizes) {
   for (const PlanView& input : view.inputs) {
     const bool is_join = view.name.ends_with("Join") || view.name == "CartesianProduct";
@@ -43,8 +45,10 @@ std::vector<double> thinned(std::vector<double> sizes, std::size_t most) {
 
 class MoveFinder {
  public:
-  MoveFinder(const RunReport& report, const Conf& conf) : report_(report), conf_(conf), slots_(cluster_of(conf).total_slots()) {
-    if (report.executors && report.cores_per_executor) slots_ = std::max(1.0, *report.executors * *report.cores_per_executor);
+  MoveFinder(const RunReport& report, const Conf& conf)
+      : report_(report), conf_(conf), slots_(cluster_of(conf).total_slots()) {
+    if (report.executors && report.cores_per_executor)
+      slots_ = std::max(1.0, *report.executors * *report.cores_per_executor);
     for (const QueryReport& query : report.queries) {
       for (const ShuffleReport& shuffle : query.shuffles) shuffles_.push_back(&shuffle);
       for (const JoinReport& join : query.joins) has_sort_merge_ |= join.strategy == JoinStrategy::sort_merge;
@@ -56,10 +60,12 @@ class MoveFinder {
     if (!shuffles_.empty()) partition_moves();
     if (has_sort_merge_ && conf_[keys::adaptive_enabled]) adaptive_join_moves();
     if (has_sort_merge_) skew_moves();
-    if (has_sort_merge_ && conf_[keys::prefer_sort_merge]) add(keys::prefer_sort_merge, "false", "let Spark choose shuffled hash joins");
+    if (has_sort_merge_ && conf_[keys::prefer_sort_merge])
+      add(keys::prefer_sort_merge, "false", "let Spark choose shuffled hash joins");
     const auto split = static_cast<double>(conf_[keys::max_partition_bytes]);
     for (const double size : {split / 4, split * 4}) {
-      if (size >= 8 * mebibyte && size <= 1024 * mebibyte) add(keys::max_partition_bytes, conf_size_text(size), "read files in splits of {}");
+      if (size >= 8 * mebibyte && size <= 1024 * mebibyte)
+        add(keys::max_partition_bytes, conf_size_text(size), "read files in splits of {}");
     }
     limit_moves();
     default_moves();
@@ -67,7 +73,8 @@ class MoveFinder {
   }
 
  private:
-  void add(const ConfKeyInfo& key, const std::string& value, std::string_view title, std::vector<ConfChange> others = {}) {
+  void add(const ConfKeyInfo& key, const std::string& value, std::string_view title,
+           std::vector<ConfChange> others = {}) {
     others.insert(others.begin(), setting(key, value));
     moves_.push_back({std::string(key.name), fmt::format(fmt::runtime(title), value), std::move(others)});
   }
@@ -75,11 +82,17 @@ class MoveFinder {
   void broadcast_moves() {
     const auto threshold = static_cast<double>(conf_[keys::broadcast_threshold]);
     for (const double size : thinned(believed_join_inputs(report_), 6)) {
-      if (size > threshold) add(keys::broadcast_threshold, conf_size_text(std::max(size * threshold_slack, 10 * mebibyte)), "raise the broadcast threshold to {}");
-      if (size <= threshold && size > mebibyte) add(keys::broadcast_threshold, conf_size_text(size / threshold_slack), "lower the broadcast threshold to {}");
+      if (size > threshold)
+        add(keys::broadcast_threshold, conf_size_text(std::max(size * threshold_slack, 10 * mebibyte)),
+            "raise the broadcast threshold to {}");
+      if (size <= threshold && size > mebibyte)
+        add(keys::broadcast_threshold, conf_size_text(size / threshold_slack), "lower the broadcast threshold to {}");
     }
-    const auto broadcasts = [](const QueryReport& query) { return !query.broadcasts.empty() || query.outcome != Outcome::ok; };
-    if (threshold >= 0 && std::ranges::any_of(report_.queries, broadcasts)) add(keys::broadcast_threshold, "-1", "turn automatic broadcasts off");
+    const auto broadcasts = [](const QueryReport& query) {
+      return !query.broadcasts.empty() || query.outcome != Outcome::ok;
+    };
+    if (threshold >= 0 && std::ranges::any_of(report_.queries, broadcasts))
+      add(keys::broadcast_threshold, "-1", "turn automatic broadcasts off");
   }
 
   double largest_shuffle() const {
@@ -91,10 +104,12 @@ class MoveFinder {
   // A count is a whole number of waves. A large one is rounded, as people would write it.
   void partition_moves() {
     const bool coalescing = conf_[keys::adaptive_enabled] && conf_[keys::coalesce_enabled];
-    const auto& key = coalescing && conf_.is_set(keys::initial_partitions) ? keys::initial_partitions : keys::shuffle_partitions;
+    const auto& key =
+        coalescing && conf_.is_set(keys::initial_partitions) ? keys::initial_partitions : keys::shuffle_partitions;
     const auto now = static_cast<double>(conf_[key]);
     std::set<double> counts;
-    for (const double count : {slots_, 2 * slots_, 4 * slots_, 4 * now, largest_shuffle() / (128 * mebibyte), largest_shuffle() / (512 * mebibyte)}) {
+    for (const double count : {slots_, 2 * slots_, 4 * slots_, 4 * now, largest_shuffle() / (128 * mebibyte),
+                               largest_shuffle() / (512 * mebibyte)}) {
       counts.insert(std::min(std::ceil(std::max(count, 1.0) / slots_) * slots_, 50'000.0));
     }
     // Above this count Spark changes its shuffle writer.
@@ -105,7 +120,8 @@ class MoveFinder {
     if (!conf_[keys::adaptive_enabled]) add(keys::adaptive_enabled, "true", "turn AQE on");
     const auto advisory = static_cast<double>(conf_[keys::advisory_partition_size]);
     for (const double size : {advisory / 4, advisory * 4}) {
-      if (coalescing && size >= 8 * mebibyte && size <= 1024 * mebibyte) add(keys::advisory_partition_size, conf_size_text(size), "let AQE aim at partitions of {}");
+      if (coalescing && size >= 8 * mebibyte && size <= 1024 * mebibyte)
+        add(keys::advisory_partition_size, conf_size_text(size), "let AQE aim at partitions of {}");
     }
   }
 
@@ -117,11 +133,13 @@ class MoveFinder {
       if (!shuffle->reported_bytes.empty()) largest_parts.push_back(std::ranges::max(shuffle->reported_bytes));
     }
     for (const double size : thinned(wholes, 3)) {
-      add(keys::adaptive_broadcast_threshold, conf_size_text(std::max(size * threshold_slack, 10 * mebibyte)), "let AQE broadcast up to {}");
+      add(keys::adaptive_broadcast_threshold, conf_size_text(std::max(size * threshold_slack, 10 * mebibyte)),
+          "let AQE broadcast up to {}");
     }
     const auto advisory = static_cast<double>(conf_[keys::advisory_partition_size]);
     for (const double size : thinned(largest_parts, 2)) {
-      add(keys::local_map_threshold, conf_size_text(std::max(size * threshold_slack, advisory)), "let AQE use shuffled hash joins on partitions up to {}");
+      add(keys::local_map_threshold, conf_size_text(std::max(size * threshold_slack, advisory)),
+          "let AQE use shuffled hash joins on partitions up to {}");
     }
   }
 
@@ -136,12 +154,18 @@ class MoveFinder {
     }
     if (worst == nullptr) return;
     const double largest = std::ranges::max(worst->partition_bytes);
-    Move move{"skew", "let AQE split the skewed partitions", {setting(keys::adaptive_enabled, "true"), setting(keys::skew_join, "true")}};
+    Move move{"skew",
+              "let AQE split the skewed partitions",
+              {setting(keys::adaptive_enabled, "true"), setting(keys::skew_join, "true")}};
     const double piece = std::max(largest / std::clamp(slots_, 4.0, 16.0), 4 * mebibyte);
-    if (static_cast<double>(conf_[keys::skew_threshold]) > largest / 2) move.conf.push_back(setting(keys::skew_threshold, conf_size_text(piece)));
-    if (static_cast<double>(conf_[keys::advisory_partition_size]) > largest / 2) move.conf.push_back(setting(keys::advisory_partition_size, conf_size_text(piece)));
-    if (largest < 1.5 * conf_[keys::skew_factor] * median(worst->partition_bytes)) move.conf.push_back(setting(keys::skew_factor, "2"));
-    if (std::ssize(worst->partition_bytes) > conf_[keys::highly_compress_partitions] && conf_.version() >= SparkVersion{3, 3}) {
+    if (static_cast<double>(conf_[keys::skew_threshold]) > largest / 2)
+      move.conf.push_back(setting(keys::skew_threshold, conf_size_text(piece)));
+    if (static_cast<double>(conf_[keys::advisory_partition_size]) > largest / 2)
+      move.conf.push_back(setting(keys::advisory_partition_size, conf_size_text(piece)));
+    if (largest < 1.5 * conf_[keys::skew_factor] * median(worst->partition_bytes))
+      move.conf.push_back(setting(keys::skew_factor, "2"));
+    if (std::ssize(worst->partition_bytes) > conf_[keys::highly_compress_partitions] &&
+        conf_.version() >= SparkVersion{3, 3}) {
       move.conf.push_back(setting(keys::accurate_block_skew_factor, "5"));
     }
     moves_.push_back(move);
@@ -156,19 +180,25 @@ class MoveFinder {
     for (const QueryReport& query : report_.queries) {
       for (const LimitReport& limit : query.limits) {
         if (limit.used * 1.5 <= limit.limit) continue;
-        if (limit.breach == Outcome::max_result_size) add(keys::max_result_size, conf_size_text(2 * limit.used), "allow results of {}");
-        if (limit.breach == Outcome::broadcast_timeout) add(keys::broadcast_timeout, fmt::format("{:.0f}", 60 * std::ceil(limit.used / 30)), "wait up to {} s for a broadcast");
+        if (limit.breach == Outcome::max_result_size)
+          add(keys::max_result_size, conf_size_text(2 * limit.used), "allow results of {}");
+        if (limit.breach == Outcome::broadcast_timeout)
+          add(keys::broadcast_timeout, fmt::format("{:.0f}", 60 * std::ceil(limit.used / 30)),
+              "wait up to {} s for a broadcast");
       }
     }
   }
 
   void default_moves() {
     for (const ConfKeyInfo* key : std::initializer_list<const ConfKeyInfo*>{
-             &keys::coalesce_enabled, &keys::local_shuffle_reader, &keys::prefer_sort_merge, &keys::local_map_threshold, &keys::memory_fraction, &keys::shuffle_compress,
-             &keys::exchange_reuse, &keys::bucketing, &keys::dynamic_pruning, &keys::constraint_propagation, &keys::max_partition_bytes}) {
-      if (conf_.is_set(*key)) add(*key, std::string(default_value(*key, conf_.version())), fmt::format("put {} back to {{}}", key->name));
+             &keys::coalesce_enabled, &keys::local_shuffle_reader, &keys::prefer_sort_merge, &keys::local_map_threshold,
+             &keys::memory_fraction, &keys::shuffle_compress, &keys::exchange_reuse, &keys::bucketing,
+             &keys::dynamic_pruning, &keys::constraint_propagation, &keys::max_partition_bytes}) {
+      if (conf_.is_set(*key))
+        add(*key, std::string(default_value(*key, conf_.version())), fmt::format("put {} back to {{}}", key->name));
     }
-    if (conf_[keys::adaptive_broadcast_threshold] > 0) add(keys::adaptive_broadcast_threshold, "-1", "stop AQE from broadcasting");
+    if (conf_[keys::adaptive_broadcast_threshold] > 0)
+      add(keys::adaptive_broadcast_threshold, "-1", "stop AQE from broadcasting");
   }
 
   const RunReport& report_;
@@ -184,8 +214,10 @@ class MoveFinder {
 std::vector<Move> setting_moves(const RunReport& report, const Conf& conf) { return MoveFinder(report, conf).all(); }
 
 Move cautious_settings() {
-  return {"caution", "use sort-merge joins only",
-          {setting(keys::broadcast_threshold, "-1"), setting(keys::adaptive_broadcast_threshold, "-1"), setting(keys::local_map_threshold, "0")}};
+  return {"caution",
+          "use sort-merge joins only",
+          {setting(keys::broadcast_threshold, "-1"), setting(keys::adaptive_broadcast_threshold, "-1"),
+           setting(keys::local_map_threshold, "0")}};
 }
 
 std::vector<double> believed_join_inputs(const RunReport& report) {
@@ -210,8 +242,10 @@ std::string partitioner_verdict(const RunReport& report) {
       if (largest < 1.5 * mean || largest <= worst) continue;
       worst = largest;
       const HotKeyReport& key = shuffle.hot_keys.front();
-      verdict = fmt::format("in RDD code, a perfectly balanced partitioner would cut the largest partition of {} from {} to {} rows{}", shuffle.label, count_text(largest),
-                            count_text(std::max(mean, key.rows)), key.rows > mean ? fmt::format(", since all rows with {} must still meet", key.name) : "");
+      verdict = fmt::format(
+          "in RDD code, a perfectly balanced partitioner would cut the largest partition of {} from {} to {} rows{}",
+          shuffle.label, count_text(largest), count_text(std::max(mean, key.rows)),
+          key.rows > mean ? fmt::format(", since all rows with {} must still meet", key.name) : "");
     }
   }
   return verdict;

@@ -14,7 +14,9 @@ namespace {
 // Estimated sizes are held to be this far below the truth at most.
 constexpr double size_error = 1.15;
 
-double fullness(const LimitReport& limit) { return limit.limit > 0 ? limit.used / limit.limit : limit.used > 0 ? HUGE_VAL : 0; }
+double fullness(const LimitReport& limit) {
+  return limit.limit > 0 ? limit.used / limit.limit : limit.used > 0 ? HUGE_VAL : 0;
+}
 
 void add_to(Figure& total, const Figure& part) {
   if (part) total = total.value_or(0) + *part;
@@ -31,14 +33,16 @@ void add_query(Trial& trial, const QueryReport& query) {
   for (const BroadcastReport& broadcast : query.broadcasts) add_to(held, broadcast.executor_bytes);
   trial.broadcast_bytes = std::max(trial.broadcast_bytes, held);
   for (const LimitReport& limit : query.limits) {
-    if (!trial.tightest || (!trial.tightest->broken() && fullness(limit) > fullness(*trial.tightest))) trial.tightest = limit;
+    if (!trial.tightest || (!trial.tightest->broken() && fullness(limit) > fullness(*trial.tightest)))
+      trial.tightest = limit;
   }
   trial.joins.append_range(query.joins);
 }
 
 std::string strategy_text(const JoinReport& join) {
   constexpr std::array names{"broadcast", "sort-merge", "shuffled hash", "nested-loop", "Cartesian"};
-  return fmt::format("{}{}{}", join.initial_strategy ? "run-time " : "", join.skew_split ? "skew-split " : "", names.at(static_cast<std::size_t>(join.strategy)));
+  return fmt::format("{}{}{}", join.initial_strategy ? "run-time " : "", join.skew_split ? "skew-split " : "",
+                     names.at(static_cast<std::size_t>(join.strategy)));
 }
 
 }  // namespace
@@ -61,14 +65,17 @@ Trial trial_of(const RunReport& report, std::optional<std::int64_t> query) {
 // A log that is cut short has not failed.
 bool fails(const Trial& trial) { return trial.outcome != Outcome::ok && trial.outcome != Outcome::incomplete; }
 
-bool has_margin(const Trial& trial) { return !fails(trial) && (!trial.tightest || fullness(*trial.tightest) * size_error <= 1); }
+bool has_margin(const Trial& trial) {
+  return !fails(trial) && (!trial.tightest || fullness(*trial.tightest) * size_error <= 1);
+}
 
 std::string strategies_text(const Trial& trial) {
   std::map<std::string, int> counts;
   for (const JoinReport& join : trial.joins) ++counts[strategy_text(join)];
   std::vector<std::string> parts;
   parts.reserve(counts.size());
-  for (const auto& [name, count] : counts) parts.push_back(trial.joins.size() == 1 ? name : fmt::format("{} {}", count, name));
+  for (const auto& [name, count] : counts)
+    parts.push_back(trial.joins.size() == 1 ? name : fmt::format("{} {}", count, name));
   return fmt::to_string(fmt::join(parts, ", "));
 }
 
@@ -79,12 +86,15 @@ std::vector<std::string> plan_flips(const Trial& before, const Trial& after) {
   for (const JoinReport& join : after.joins) {
     const auto same = earlier.lower_bound(join.label);
     if (same == earlier.end() || same->first != join.label) continue;
-    if (same->second != strategy_text(join)) flips.push_back(fmt::format("{} becomes a {} join", join.label, strategy_text(join)));
+    if (same->second != strategy_text(join))
+      flips.push_back(fmt::format("{} becomes a {} join", join.label, strategy_text(join)));
     earlier.erase(same);
   }
   return flips;
 }
 
-std::string limit_text(const Trial& trial) { return trial.tightest ? trial.tightest->name + " " + headroom_text(*trial.tightest) : ""; }
+std::string limit_text(const Trial& trial) {
+  return trial.tightest ? trial.tightest->name + " " + headroom_text(*trial.tightest) : "";
+}
 
 }  // namespace joinscope

@@ -20,14 +20,19 @@ std::string outcome_text(const Trial& trial) {
 std::string gain_text(const Trial& before, const Trial& after) {
   if (!after.seconds) return capitalized(outcome_text(after)) + ".";
   const auto& range = after.seconds_range;
-  const std::string time = seconds_text(*after.seconds) + (range ? fmt::format(" ({} to {})", seconds_text(range->low), seconds_text(range->high)) : "");
+  const std::string time =
+      seconds_text(*after.seconds) +
+      (range ? fmt::format(" ({} to {})", seconds_text(range->low), seconds_text(range->high)) : "");
   if (!before.seconds) return fmt::format("Succeeds in {}, where it failed.", time);
   const double ratio = *before.seconds / *after.seconds;
   if (ratio < 1.1) {
-    return fmt::format("{} instead of {}: {}.", time, seconds_text(*before.seconds), ratio < 1 / 1.1 ? ratio_text(1 / ratio) + " slower" : "no gain beyond the model's error");
+    return fmt::format("{} instead of {}: {}.", time, seconds_text(*before.seconds),
+                       ratio < 1 / 1.1 ? ratio_text(1 / ratio) + " slower" : "no gain beyond the model's error");
   }
   return fmt::format("{} instead of {}: {} as fast{}.", time, seconds_text(*before.seconds), ratio_text(ratio),
-                     range ? fmt::format(" ({} to {})", ratio_text(*before.seconds / range->high), ratio_text(*before.seconds / range->low)) : "");
+                     range ? fmt::format(" ({} to {})", ratio_text(*before.seconds / range->high),
+                                         ratio_text(*before.seconds / range->low))
+                           : "");
 }
 
 Paragraph code_block(std::string label, std::string code) {
@@ -38,11 +43,17 @@ Paragraph code_block(std::string label, std::string code) {
 Paragraph headline(const Tuning& tuning) {
   const Trial& before = tuning.before;
   if (tuning.recommendations.empty()) {
-    if (fails(before)) return {fmt::format("It {}, and no setting or rewrite on this hardware is safe to recommend.", outcome_text(before)), Tone::bad};
-    return {fmt::format("Nothing is worth changing in the settings or the SQL: it takes {}.", outcome_text(before)), Tone::good};
+    if (fails(before))
+      return {
+          fmt::format("It {}, and no setting or rewrite on this hardware is safe to recommend.", outcome_text(before)),
+          Tone::bad};
+    return {fmt::format("Nothing is worth changing in the settings or the SQL: it takes {}.", outcome_text(before)),
+            Tone::good};
   }
   const Trial& after = tuning.recommendations[0].trial;
-  if (fails(before)) return {fmt::format("It {}. With change 1 it succeeds in {}.", outcome_text(before), outcome_text(after)), Tone::good};
+  if (fails(before))
+    return {fmt::format("It {}. With change 1 it succeeds in {}.", outcome_text(before), outcome_text(after)),
+            Tone::good};
   return {fmt::format("From {} to {} with change 1.", outcome_text(before), outcome_text(after)), Tone::good};
 }
 
@@ -52,8 +63,14 @@ Section sizes_section(const Tuning& tuning) {
   double longest = 0;
   for (const ClusterSize& size : tuning.sizes) longest = std::max(longest, size.trial.seconds.value_or(0));
   for (const auto& [executors, trial, safe, chosen] : tuning.sizes) {
-    grid.rows.push_back({{std::to_string(executors), Tone::strong}, time_cell(trial, longest), {figure_text(trial.core_hours, core_hours_text)}, limit_cell(trial),
-                         {chosen ? "chosen" : safe ? "" : "unsafe", chosen ? Tone::good : Tone::warning}});
+    grid.rows.push_back({{std::to_string(executors), Tone::strong},
+                         time_cell(trial, longest),
+                         {figure_text(trial.core_hours, core_hours_text)},
+                         limit_cell(trial),
+                         {chosen ? "chosen"
+                          : safe ? ""
+                                 : "unsafe",
+                          chosen ? Tone::good : Tone::warning}});
   }
   Section section{"Cluster size", {Paragraph{tuning.sizing}}};
   if (!grid.rows.empty()) section.blocks.emplace_back(std::move(grid));
@@ -70,7 +87,8 @@ Section change_section(std::string title, const Recommendation& change, const Tr
   add("Gain:", gain_text(before, change.trial));
   add("Why:", change.reason);
   add("Cost:", change.cost);
-  if (change.trial.tightest) add("Limit:", fmt::format("{} ({}).", capitalized(limit_text(change.trial)), change.trial.tightest->subject));
+  if (change.trial.tightest)
+    add("Limit:", fmt::format("{} ({}).", capitalized(limit_text(change.trial)), change.trial.tightest->subject));
   std::string lines;
   for (const auto& [key, value] : change.conf) lines += fmt::format("--conf {}={}\n", key, value);
   if (!lines.empty()) section.blocks.emplace_back(code_block("Conf:", lines));
@@ -87,13 +105,15 @@ Page tuning_page(const Tuning& tuning, bool all) {
     if (!with_code && change.sql && std::ranges::count(*change.sql, '\n') > 3) change.sql = "(--all shows it)";
     page.push_back(change_section(prefix + capitalized(change.title), change, tuning.before, with_code));
   };
-  for (std::size_t at = 0; at < tuning.recommendations.size(); ++at) add(fmt::format("{}. ", at + 1), tuning.recommendations[at], all || at == 0);
+  for (std::size_t at = 0; at < tuning.recommendations.size(); ++at)
+    add(fmt::format("{}. ", at + 1), tuning.recommendations[at], all || at == 0);
   page.push_back(sizes_section(tuning));
   for (const Recommendation& change : tuning.one_off) add("With a one-off change: ", change, all);
   for (const Recommendation& change : tuning.questions) add("May the result change? ", change, all);
   page.push_back({"Not recommended"});
   for (const auto& [rewrite, reason, applies] : tuning.dismissed) {
-    if (all || applies) page.back().blocks.emplace_back(Paragraph{capitalized(reason) + ".", Tone::faint, rewrite + ":"});
+    if (all || applies)
+      page.back().blocks.emplace_back(Paragraph{capitalized(reason) + ".", Tone::faint, rewrite + ":"});
   }
   page.push_back({"Not modelled"});
   for (const std::string& sentence : tuning.ignored) page.back().blocks.emplace_back(Paragraph{sentence, Tone::faint});

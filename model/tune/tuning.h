@@ -27,8 +27,8 @@ struct Recommendation {
 // A rewrite that does not apply or does not pay.
 struct Dismissal {
   std::string rewrite;
-std::string reason;
-bool applies = false;
+  std::string reason;
+  bool applies = false;
 };
 
 struct ClusterSize {
@@ -48,7 +48,7 @@ struct Tuning {
   std::vector<ClusterSize> sizes;  // with the first recommendation; only for a cost objective or a deadline
   std::string sizing;              // the conclusion drawn from them
   std::vector<std::string> notes;
-std::vector<std::string> ignored;
+  std::vector<std::string> ignored;
   int trials = 0;
 };
 
