@@ -5,7 +5,8 @@
 
 namespace joinscope::app {
 
-Expected<GivenConf> gather_conf(const std::optional<std::filesystem::path>& properties_file, const std::optional<std::string>& submit_line) {
+Expected<GivenConf> gather_conf(const std::optional<std::filesystem::path>& properties_file,
+                                const std::optional<std::string>& submit_line) {
   return caught([&] {
     formats::SubmitLine line;
     if (submit_line) line = or_raise(formats::read_submit_line(*submit_line));
@@ -13,7 +14,8 @@ Expected<GivenConf> gather_conf(const std::optional<std::filesystem::path>& prop
     if (properties_file || line.properties_file) {
       const std::string file = properties_file ? properties_file->string() : *line.properties_file;
       auto text = read_text_file(file);
-      if (!text && !properties_file) text.error().help = "the spark-submit line names it; give a copy with --properties-file";
+      if (!text && !properties_file)
+        text.error().help = "the spark-submit line names it; give a copy with --properties-file";
       given.changes = or_raise(formats::read_properties(or_raise(std::move(text)), file));
     }
     given.changes.append_range(line.conf);

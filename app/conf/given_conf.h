@@ -15,6 +15,7 @@ struct GivenConf {
 };
 
 // The file, then the line over it. With no file given, the one that the line names is read.
-Expected<GivenConf> gather_conf(const std::optional<std::filesystem::path>& properties_file, const std::optional<std::string>& submit_line);
+Expected<GivenConf> gather_conf(const std::optional<std::filesystem::path>& properties_file,
+                                const std::optional<std::string>& submit_line);
 
 }  // namespace joinscope::app

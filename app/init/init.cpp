@@ -19,7 +19,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool is_data_name(const fs::path& path) { return !path.filename().native().starts_with('.') && !path.filename().native().starts_with('_'); }
+bool is_data_name(const fs::path& path) {
+  return !path.filename().native().starts_with('.') && !path.filename().native().starts_with('_');
+}
 
 std::string table_name_of(const fs::path& path) {
   const std::string name = fs::weakly_canonical(path).filename();
@@ -58,14 +60,16 @@ Table guessed_table(const std::string& name, const fs::path& path) {
     const char separator = std::ranges::max(separators, {}, [&](char each) { return std::ranges::count(line, each); });
     if (separator != ',') table.options["sep"] = {separator};
   }
-  if (table.format == FileFormat::json && is_plain && (line.ends_with('[') || line.ends_with('{'))) table.options["multiline"] = "true";
+  if (table.format == FileFormat::json && is_plain && (line.ends_with('[') || line.ends_with('{')))
+    table.options["multiline"] = "true";
   return table;
 }
 
 // By name in lower case. What the user names outright comes before what a folder holds.
 std::map<std::string, fs::path> candidate_tables(const InitRequest& request) {
   std::map<std::string, fs::path> found;
-  for (const std::string& given : request.data.empty() ? std::vector{fs::absolute(request.sql).parent_path().string()} : request.data) {
+  for (const std::string& given :
+       request.data.empty() ? std::vector{fs::absolute(request.sql).parent_path().string()} : request.data) {
     const std::size_t equals = fs::exists(given) ? std::string::npos : given.find('=');
     const fs::path path = given.substr(equals + 1);
     if (!fs::exists(path)) raise("there is no such file or folder", "check the path", {.file = path});
@@ -74,7 +78,8 @@ std::map<std::string, fs::path> candidate_tables(const InitRequest& request) {
     std::vector<fs::path> children(fs::directory_iterator(path), {});
     std::ranges::sort(children);
     for (const fs::path& child : children) {
-      if (is_data_name(child) && (fs::is_directory(child) || format_by_name(child))) found.try_emplace(lower(table_name_of(child)), child);
+      if (is_data_name(child) && (fs::is_directory(child) || format_by_name(child)))
+        found.try_emplace(lower(table_name_of(child)), child);
     }
   }
   return found;
@@ -99,7 +104,8 @@ Conf starter_conf(const InitRequest& request) {
   for (const ConfChange& change : request.conf) or_raise(conf.set(change.key, change.value));
   or_raise(check_cluster(conf));
   if (conf[keys::master].starts_with("local") || conf[keys::dynamic_allocation]) return conf;
-  for (const auto* key : {&keys::executor_instances, &keys::executor_cores, &keys::executor_memory, &keys::driver_memory}) {
+  for (const auto* key :
+       {&keys::executor_instances, &keys::executor_cores, &keys::executor_memory, &keys::driver_memory}) {
     if (!conf.is_set(*key)) or_raise(conf.set(key->name, key->defaults[0].value));
   }
   return conf;
@@ -111,7 +117,8 @@ std::vector<std::string> scanned_tables(const Scenario& scenario) {
     if (const auto* scan = node.as<Scan>()) names.push_back(scan->table->name);
     for (const ExprPtr& expr : subqueries(node)) for_each_node(*expr->subquery, note);
   };
-  for (const PlanPtr& plan : or_raise(formats::parse_sql(scenario.sql, scenario.tables, scenario.conf))) for_each_node(*plan, note);
+  for (const PlanPtr& plan : or_raise(formats::parse_sql(scenario.sql, scenario.tables, scenario.conf)))
+    for_each_node(*plan, note);
   return names;
 }
 
@@ -121,17 +128,21 @@ std::string write_starter(const InitRequest& request, const Job& job) {
   std::vector<Table> declared;
   const std::vector<formats::sql::Token> tokens = formats::sql::tokenize(scenario.sql);
   for (std::size_t at = 1; at < tokens.size(); ++at) {
-    const bool may_be_table = formats::sql::is_among(tokens[at - 1].text, "from join table , . (") && candidates.contains(lower(tokens[at].text));
+    const bool may_be_table = formats::sql::is_among(tokens[at - 1].text, "from join table , . (") &&
+                              candidates.contains(lower(tokens[at].text));
     if (!may_be_table) continue;
     declared.push_back(guessed_table(tokens[at].text, candidates.extract(lower(tokens[at].text)).mapped()));
     scenario.tables.push_back(std::make_shared<const Table>(or_raise(exec::open_table(declared.back(), job))));
   }
-  if (declared.empty()) raise("the query names no table that the data holds", "give each table's file or folder, as NAME=PATH if the names differ", {.file = request.sql});
+  if (declared.empty())
+    raise("the query names no table that the data holds",
+          "give each table's file or folder, as NAME=PATH if the names differ", {.file = request.sql});
   const std::vector<std::string> scanned = scanned_tables(scenario);
   scenario.tables.clear();
   for (Table& table : declared) {
     table.path = fs::proximate(table.path, fs::absolute(request.folder / "."));
-    if (std::ranges::contains(scanned, table.name)) scenario.tables.push_back(std::make_shared<const Table>(std::move(table)));
+    if (std::ranges::contains(scanned, table.name))
+      scenario.tables.push_back(std::make_shared<const Table>(std::move(table)));
   }
   return formats::write_scenario(scenario);
 }
@@ -141,7 +152,8 @@ std::string write_starter(const InitRequest& request, const Job& job) {
 Expected<std::string> starter_scenario(const InitRequest& request, const Job& job) try {
   return caught([&] { return write_starter(request, job); });
 } catch (const fs::filesystem_error& error) {
-  return fail("cannot read this: " + error.code().message(), "check the path and its permissions", {.file = error.path1()});
+  return fail("cannot read this: " + error.code().message(), "check the path and its permissions",
+              {.file = error.path1()});
 }
 
 }  // namespace joinscope::app

@@ -9,12 +9,18 @@ namespace {
 
 ExitStatus run_init(const Arguments& arguments) {
   const std::filesystem::path output = arguments.find("--output").value_or("scenario.json");
-  if (std::error_code error; std::filesystem::is_regular_file(output, error)) raise("this file exists already", "remove it, or name another with -o", {.file = output});
+  if (std::error_code error; std::filesystem::is_regular_file(output, error))
+    raise("this file exists already", "remove it, or name another with -o", {.file = output});
   const auto version = parse_spark_version(arguments.find("--spark").value_or(to_string(SparkVersion{})));
   if (!version || version->major < 3) raise("--spark takes a version from 3.0 on", "write --spark 3.5");
-  const app::InitRequest request{.sql = *arguments.find("SQL"), .data = arguments.all("DATA"), .folder = output.parent_path(), .version = *version, .conf = conf_of(arguments)};
+  const app::InitRequest request{.sql = *arguments.find("SQL"),
+                                 .data = arguments.all("DATA"),
+                                 .folder = output.parent_path(),
+                                 .version = *version,
+                                 .conf = conf_of(arguments)};
   or_raise(app::write_file(output, or_raise(app::starter_scenario(request, Progress().job()))));
-  print_page({{.blocks = {Paragraph{"Wrote " + output.string() + ". Check its cluster and reader options, then explain it."}}}});
+  print_page({{.blocks = {Paragraph{"Wrote " + output.string() +
+                                    ". Check its cluster and reader options, then explain it."}}}});
   return ExitStatus::answered;
 }
 
@@ -25,10 +31,14 @@ Command init_command() {
       .name = "init",
       .summary = "Write a starter scenario from a .sql file and data.",
       .options = with_shared({{.names = "SQL", .help = "A file that holds the query", .required = true},
-                  {.names = "DATA", .help = "A table, a folder of tables, or NAME=PATH; the query's folder unless given", .repeatable = true},
-                  {"-o,--output", "FILE", "Where to write it; scenario.json unless given"},
-                  {"--spark", "VERSION", "Spark's version; 4.1 unless given"}}, {"--conf"}),
-      .examples = {"joinscope init query.sql warehouse/", "joinscope init query.sql orders=exports/2025 city.csv --properties-file spark-defaults.conf"},
+                              {.names = "DATA",
+                               .help = "A table, a folder of tables, or NAME=PATH; the query's folder unless given",
+                               .repeatable = true},
+                              {"-o,--output", "FILE", "Where to write it; scenario.json unless given"},
+                              {"--spark", "VERSION", "Spark's version; 4.1 unless given"}},
+                             {"--conf"}),
+      .examples = {"joinscope init query.sql warehouse/",
+                   "joinscope init query.sql orders=exports/2025 city.csv --properties-file spark-defaults.conf"},
       .run = run_init,
   };
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "app/conf/given_conf.h"
 #include "app/files/files.h"
 #include "cli/terminal/terminal.h"
 #include "formats/report/dot.h"
@@ -55,6 +56,8 @@ Page joined(Page page, const Page& more) {
 std::vector<Option> with_shared(std::vector<Option> own, std::initializer_list<std::string_view> names) {
   const std::vector<Option> shared{
       {"--conf", "KEY=VALUE", "Set a Spark key over the input's own conf; repeatable", true},
+      {"--properties-file", "FILE", "Set the keys of a spark-defaults.conf; --conf overrides them"},
+      {"--spark-submit", "LINE", "Set what a spark-submit command line sets; --conf overrides it"},
       {"--calibration", "FILE", "Use the cost coefficients that `calibrate` wrote"},
       {"--hint", "HINT", "Give a join a hint, such as 'BROADCAST(users)'; repeatable", true},
       {"--scale", "FACTOR", "Multiply the rows and bytes of the input"},
@@ -67,7 +70,8 @@ std::vector<Option> with_shared(std::vector<Option> own, std::initializer_list<s
       {"--html", "FILE", "Write one self-contained page to send"},
   };
   for (const Option& option : shared) {
-    if (std::ranges::contains(names, option.names)) own.push_back(option);
+    const bool sets_conf = option.names == "--properties-file" || option.names == "--spark-submit";
+    if (std::ranges::contains(names, sets_conf ? "--conf" : option.names)) own.push_back(option);
   }
   return own;
 }
@@ -77,7 +81,9 @@ std::vector<Option> with_report_options(std::vector<Option> own) {
 }
 
 std::vector<ConfChange> conf_of(const Arguments& arguments) {
-  std::vector<ConfChange> changes;
+  auto [changes, warnings] =
+      or_raise(app::gather_conf(arguments.find("--properties-file"), arguments.find("--spark-submit")));
+  for (const std::string& warning : warnings) print_warning(warning);
   for (const std::string& setting : arguments.all("--conf")) {
     const std::size_t equals = setting.find('=');
     const std::string_view key = trimmed(std::string_view(setting).substr(0, equals));

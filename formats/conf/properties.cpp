@@ -51,14 +51,16 @@ Expected<std::vector<ConfChange>> read_properties(std::string_view text, const s
     ConfChange change = split_property(line);
     if (auto accepted = Conf().set(change.key, change.value); !accepted) {
       accepted.error().where = where;
-      if (change.value.contains('#')) accepted.error().help = "Spark reads a # after a value as part of it; give the comment its own line";
+      if (change.value.contains('#'))
+        accepted.error().help = "Spark reads a # after a value as part of it; give the comment its own line";
       if (change.value.starts_with('"')) accepted.error().help = "Spark reads quotes as part of the value; remove them";
       return std::unexpected(std::move(accepted.error()));
     }
     // Spark ignores other keys too, and a line that is no setting at all might be anything, even a secret.
     if (lower(change.key).starts_with("spark.")) changes.push_back(std::move(change));
   }
-  if (changes.empty()) return fail("the file sets no Spark key", "write one a line, such as spark.executor.memory 8g", {file});
+  if (changes.empty())
+    return fail("the file sets no Spark key", "write one a line, such as spark.executor.memory 8g", {file});
   return changes;
 }
 

@@ -22,7 +22,8 @@ Expected<std::vector<std::string>> shell_words(std::string_view line) {
     const char next = at + 1 < line.size() ? line[at + 1] : '\n';
     if (quote == 0 && !in_word && letter == '#') {
       at = std::min(line.find('\n', at), line.size());
-    } else if (quote == 0 && (blanks.contains(letter) || (letter == '\\' && blanks.contains(next) && (!in_word || next != ' ')))) {
+    } else if (quote == 0 &&
+               (blanks.contains(letter) || (letter == '\\' && blanks.contains(next) && (!in_word || next != ' ')))) {
       in_word = false;
     } else {
       if (!std::exchange(in_word, true)) words.emplace_back();
@@ -40,20 +41,25 @@ Expected<std::vector<std::string>> shell_words(std::string_view line) {
 }
 
 bool is_launcher(std::string_view word) {
-  constexpr auto names = std::to_array<std::string_view>({"spark-submit", "spark3-submit", "spark-shell", "spark-sql", "pyspark", "spark-submit.cmd"});
+  constexpr auto names = std::to_array<std::string_view>(
+      {"spark-submit", "spark3-submit", "spark-shell", "spark-sql", "pyspark", "spark-submit.cmd"});
   return std::ranges::contains(names, word.substr(word.find_last_of("/\\") + 1));
 }
 
 bool takes_no_value(std::string_view option) {
-  return std::ranges::contains(std::to_array<std::string_view>({"--verbose", "-v", "--supervise", "--load-spark-defaults"}), option);
+  return std::ranges::contains(
+      std::to_array<std::string_view>({"--verbose", "-v", "--supervise", "--load-spark-defaults"}), option);
 }
 
 // Spark: SparkSubmitArguments.handle.
 std::string_view key_of_option(std::string_view option) {
-  static const std::map<std::string_view, std::string_view> known{
-      {"--master", keys::master.name}, {"--num-executors", keys::executor_instances.name}, {"--executor-cores", keys::executor_cores.name},
-      {"--executor-memory", keys::executor_memory.name}, {"--driver-cores", keys::driver_cores.name}, {"--driver-memory", keys::driver_memory.name},
-      {"--total-executor-cores", "spark.cores.max"}};
+  static const std::map<std::string_view, std::string_view> known{{"--master", keys::master.name},
+                                                                  {"--num-executors", keys::executor_instances.name},
+                                                                  {"--executor-cores", keys::executor_cores.name},
+                                                                  {"--executor-memory", keys::executor_memory.name},
+                                                                  {"--driver-cores", keys::driver_cores.name},
+                                                                  {"--driver-memory", keys::driver_memory.name},
+                                                                  {"--total-executor-cores", "spark.cores.max"}};
   return known.contains(option) ? known.at(option) : "";
 }
 
@@ -64,9 +70,11 @@ Expected<void> count_executors(std::vector<ConfChange>& changes) {
     if (auto accepted = conf.set(change.key, change.value); !accepted) return accepted;
   }
   const auto most = conf.settings().find("spark.cores.max");
-  if (most == conf.settings().end() || !conf.is_set(keys::executor_cores) || conf.is_set(keys::executor_instances)) return {};
+  if (most == conf.settings().end() || !conf.is_set(keys::executor_cores) || conf.is_set(keys::executor_instances))
+    return {};
   const auto cores = parse_conf_integer(most->second);
-  if (!cores) return fail("the total of executor cores is not a whole number", "write it like --total-executor-cores 200");
+  if (!cores)
+    return fail("the total of executor cores is not a whole number", "write it like --total-executor-cores 200");
   std::erase_if(changes, [&](const ConfChange& change) { return change.key == most->first; });
   changes.push_back({std::string(keys::executor_instances.name), std::to_string(*cores / conf[keys::executor_cores])});
   return {};
@@ -88,17 +96,20 @@ Expected<SubmitLine> read_submit_line(std::string_view line) {
     if (takes_no_value(*word)) continue;
     const std::size_t equals = word->find('=');
     const std::string option = word->substr(0, equals);
-    if (equals == std::string::npos && ++word == words->end()) return fail(option + " has no value", "paste the whole command");
+    if (equals == std::string::npos && ++word == words->end())
+      return fail(option + " has no value", "paste the whole command");
     const std::string value = word->substr(equals + 1);
     if (option == "--properties-file") found.properties_file = value;
     if (!key_of_option(option).empty()) options.push_back({std::string(key_of_option(option)), value});
     if (option != "--conf" && option != "-c") continue;
-    if (!value.contains('=')) return fail("a --conf in the spark-submit line is not KEY=VALUE", "write it with no blank round the =");
+    if (!value.contains('='))
+      return fail("a --conf in the spark-submit line is not KEY=VALUE", "write it with no blank round the =");
     found.conf.push_back({value.substr(0, value.find('=')), value.substr(value.find('=') + 1)});
   }
   for (; word != words->end(); ++word) {
     const std::string option = word->substr(0, word->find('='));
-    if (option == "--conf" || !key_of_option(option).empty()) found.warnings.push_back(option + " stands after the application, so Spark passes it on and does not apply it");
+    if (option == "--conf" || !key_of_option(option).empty())
+      found.warnings.push_back(option + " stands after the application, so Spark passes it on and does not apply it");
   }
   found.conf.append_range(options);
   if (found.conf.empty() && !found.properties_file) found.warnings.emplace_back("the spark-submit line sets nothing");
