@@ -17,7 +17,6 @@
 #include "model/run/sequence.h"
 
 namespace joinscope::app {
-namespace {
 
 // A scenario at one scale and under one set of casting rules, which are all that its parse and its rows depend on.
 struct Prepared {
@@ -28,6 +27,8 @@ struct Prepared {
   formats::AnalyzedSql sql;
   StatisticsModel data;
 };
+
+namespace {
 
 std::vector<std::string> assumptions_of(const Scenario& scenario, const WhatIf& what_if) {
   std::vector<std::string> assumptions;
