@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 #include "model/conf/adaptive_keys.h"
@@ -15,15 +16,30 @@ namespace {
 
 // The two trees differ only by the nodes that planning added or dropped, and by the new stage reads.
 PlanPtr with_stage_reads(const PlanPtr& lowered, PlanPtr physical) {
-  if (lowered->as<StageRead>()) {
-    while (!physical->as<StageRead>()) physical = physical->input();
-    return physical->as<StageRead>()->stage == lowered->as<StageRead>()->stage ? lowered : physical;
-  }
   while (physical->id == NodeId::none && !physical->inputs.empty()) physical = physical->input();
-  if (physical->as<StageRead>()) return physical;
+  if (const auto* read = physical->as<StageRead>()) {
+    const auto* known = lowered->as<StageRead>();
+    return known && known->stage == read->stage ? lowered : physical;
+  }
+  if (lowered->inputs.empty()) return lowered;
   if (physical->id != lowered->id) return with_inputs(lowered, {with_stage_reads(lowered->input(), physical)});
   std::size_t next = 0;
   return map_inputs(lowered, [&](const PlanPtr& input) { return with_stage_reads(input, physical->inputs[next++]); });
+}
+
+// Spark: EliminateLimits and OptimizeOneRowPlan.
+PlanPtr without_idle_operator(const PlanPtr& node, const StageRows& rows) {
+  const auto at_most = [&](const Plan& plan, std::int64_t count) {
+    return max_rows(plan, rows).value_or(HUGE_VAL) <= static_cast<double>(count);
+  };
+  if (node->as<Sort>() && at_most(*node->input(), 1)) return node->input();
+  if (const auto* limit = node->as<Limit>(); limit && limit->offset == 0 && limit->order.empty()) {
+    return at_most(*node->input(), limit->rows) ? node->input() : node;
+  }
+  const auto* last = node->as<Aggregate>();
+  const auto* first = last && last->calls.empty() && !last->keys.empty() ? node->input()->as<Aggregate>() : nullptr;
+  const bool idle = first && first->map_side && first->calls.empty() && at_most(*node->input()->input(), 1);
+  return idle ? with_operator(*node->input(), Project{first->keys}) : node;
 }
 
 std::set<NodeId> join_ids(const Plan& plan) {
@@ -65,20 +81,13 @@ PlanPtr QueryPlanner::without_needless_work(const PlanPtr& lowered) const {
     const StageOutput* output = context_.output_of(read.stage);
     return output ? std::optional(output->rows) : std::nullopt;
   };
-  const PlanPtr simpler = transform_up(lowered, [&](const PlanPtr& node) {
-    if (const auto* join = node->as<Join>(); join && join->type == JoinType::left_anti) {
-      const auto* read = node->input(Side::right)->as<StageRead>();
-      const auto* broadcast = read ? read->source->as<BroadcastExchange>() : nullptr;
-      const StageOutput* output = broadcast && broadcast->null_aware ? context_.output_of(read->stage) : nullptr;
-      if (output && output->has_null_key) return make_plan(LocalRows{}, {}, node->output, node->id);
-    }
-    if (node->as<Sort>() && max_rows(*node->input(), rows).value_or(2) <= 1) return node->input();
-    const auto* limit = node->as<Limit>();
-    if (!limit || limit->offset > 0 || !limit->order.empty()) return node;
-    const auto most = max_rows(*node->input(), rows);
-    return most && *most <= static_cast<double>(limit->rows) ? node->input() : node;
+  const PlanPtr settled = transform_up(lowered, [&](const PlanPtr& node) {
+    const auto* read = node->as<Join>() ? node->input(Side::right)->as<StageRead>() : nullptr;
+    const auto* broadcast = read ? read->source->as<BroadcastExchange>() : nullptr;
+    const StageOutput* output = broadcast && broadcast->null_aware ? context_.output_of(read->stage) : nullptr;
+    return output && output->has_null_key ? no_rows_in_place_of(*node) : node;
   });
-  return propagate_empty(simpler, rows);
+  return transform_up(propagate_empty(settled, rows), [&](const PlanPtr& node) { return without_idle_operator(node, rows); });
 }
 
 PlanPtr QueryPlanner::with_skew_splits(const PlanPtr& physical, Planning& planning) {

@@ -23,8 +23,8 @@ struct Pulled {
 // Spark: PullupCorrelatedPredicates and DecorrelateInnerQuery.
 class Decorrelation {
  public:
-  Decorrelation(const Plan& holder, FreshColumns& fresh, bool ansi)
-      : holder_(holder), outer_(input_columns(holder)), fresh_(fresh), ansi_(ansi) {}
+  Decorrelation(const Plan& subquery, const Plan& holder, FreshColumns& fresh, bool ansi)
+      : subquery_(subquery), holder_(holder), outer_(input_columns(holder)), fresh_(fresh), ansi_(ansi) {}
 
   bool is_correlated(const Plan& plan) const {
     return any_node(plan, [&](const Plan& node) { return reads_outer(node); });
@@ -96,7 +96,12 @@ class Decorrelation {
   // An inner column that equals something computed from outer columns alone.
   bool is_key_equality(const ExprPtr& condition) const {
     if (!is_call(*condition, "=") && !is_call(*condition, "<=>")) return false;
-    const auto is_inner_column = [&](const Expr& e) { return is_column(e) && !outer_.contains(e.column); };
+    const auto is_inner_column = [&](const Expr& side) {
+      const bool widens = side.kind == ExprKind::cast && is_integral(side.type) && is_integral(side.args[0]->type) &&
+                          default_size(side.type) >= default_size(side.args[0]->type);
+      const Expr& bare = widens ? *side.args[0] : side;
+      return is_column(bare) && !outer_.contains(bare.column);
+    };
     const Exprs& args = condition->args;
     return (is_inner_column(*args[0]) && outer_.covers(*args[1])) ||
            (is_inner_column(*args[1]) && outer_.covers(*args[0]));
@@ -122,6 +127,22 @@ class Decorrelation {
     Substitution stand_ins;
   };
 
+  // Any superset of the outer values will do. Spark takes them from where the filter that holds the subquery ends up.
+  PlanPtr domain_source() const {
+    ColumnSet read;
+    for_each_node(subquery_, [&](const Plan& node) { read.add(columns_read(node)); });
+    const std::vector<Column> needed = read.among(holder_.input()->output);
+    const auto has_all = [&](const PlanPtr& plan) { return ColumnSet(plan->output).among(needed).size() == needed.size(); };
+    PlanPtr source = holder_.input();
+    while (holder_.as<Filter>() && (source->as<Filter>() || source->as<Join>())) {
+      const auto side = std::ranges::find_if(source->inputs, has_all);
+      const auto* join = source->as<Join>();
+      if (side == source->inputs.end() || (join && keeps_unmatched(join->type, side == source->inputs.begin() ? Side::right : Side::left))) break;
+      source = PlanPtr(*side);
+    }
+    return source;
+  }
+
   Domain domain_of(const Exprs& exprs) {
     ColumnSet read;
     for (const ExprPtr& expr : exprs) read.add(*expr);
@@ -138,7 +159,7 @@ class Decorrelation {
       domain.stand_ins.emplace(column.id, column_ref(stand_in));
       domain.values.conditions.push_back(predicate("<=>", {column_ref(stand_in), column_ref(column)}));
     }
-    domain.values.plan = make_plan(std::move(distinct), {holder_.input()});
+    domain.values.plan = make_plan(std::move(distinct), {domain_source()});
     return domain;
   }
 
@@ -277,6 +298,7 @@ class Decorrelation {
     return std::make_shared<const Expr>(std::move(result));
   }
 
+  const Plan& subquery_;
   const Plan& holder_;
   ColumnSet outer_;
   FreshColumns& fresh_;
@@ -302,7 +324,7 @@ ExprPtr result_of_no_rows(const Expr& function) {
 }
 
 ExprPtr decorrelate(const ExprPtr& subquery, const Plan& holder, FreshColumns& fresh, bool ansi) {
-  Decorrelation decorrelation(holder, fresh, ansi);
+  Decorrelation decorrelation(*subquery->subquery, holder, fresh, ansi);
   for_each_node(*subquery->subquery, [&](const Plan& node) {
     ColumnSet known = input_columns(node);
     known.add(input_columns(holder));

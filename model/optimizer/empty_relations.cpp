@@ -9,25 +9,39 @@
 namespace joinscope {
 namespace {
 
+// A repartition that the query asks for at its root is kept, even of no rows.
+const Plan* root_repartition(const Plan& plan) {
+  if (plan.as<Project>() || plan.as<Filter>()) return root_repartition(*plan.input());
+  const auto* read = plan.as<StageRead>();
+  const auto* exchange = (read ? *read->source : plan).as<Exchange>();
+  const bool asked_for = exchange && (exchange->origin == ShuffleOrigin::repartition_by_column ||
+                                      exchange->origin == ShuffleOrigin::repartition_by_number);
+  return asked_for ? &plan : nullptr;
+}
+
 class EmptyPropagation {
  public:
-  EmptyPropagation(const Plan& root, const StageRows& stage_rows) : root_(root), stage_rows_(stage_rows) {}
+  EmptyPropagation(const Plan& root, const StageRows& stage_rows) : kept_(root_repartition(root)), stage_rows_(stage_rows) {}
 
-  PlanPtr apply(const PlanPtr& node) const {
-    if (node->inputs.empty() || node->as<Opaque>() || stage_behind(*node)) return node;
+  PlanPtr apply(const PlanPtr& original) const {
+    if (stage_behind(*original)) return is_empty(*original) && !is_final(*original) ? no_rows_in_place_of(*original) : original;
+    const PlanPtr node = map_inputs(original, [&](const PlanPtr& input) { return apply(input); });
+    if (node->inputs.empty() || node->as<Opaque>() || original.get() == kept_) return node;
     if (node->as<Join>()) return apply_to_join(node);
     if (node->as<Union>()) return apply_to_union(node);
-    if (!is_empty(*node->input()) || node->as<Expand>()) return node;
     if (const auto* aggregate = node->as<Aggregate>(); aggregate && aggregate->keys.empty()) return node;
-    // AQE keeps the partitioning that a query asks for at its root.
-    return stage_rows_ && node->as<Exchange>() && node->id == root_.id ? node : nothing(*node);
+    return is_empty(*node->input()) ? no_rows_in_place_of(*node) : node;
   }
 
  private:
-  static PlanPtr nothing(const Plan& node) { return make_plan(LocalRows{}, {}, node.output, node.id); }
+  // Replacing the broadcast of a relation that is already known to be empty would only start it again.
+  static bool is_final(const Plan& plan) {
+    const auto* read = plan.as<StageRead>();
+    return read && read->source->as<BroadcastExchange>() && read->source->input()->as<LocalRows>();
+  }
 
   bool is_empty(const Plan& plan) const {
-    return (plan.as<LocalRows>() || stage_behind(plan)) && max_rows(plan, stage_rows_) == 0.0;
+    return &plan != kept_ && (plan.as<LocalRows>() || stage_behind(plan)) && max_rows(plan, stage_rows_) == 0.0;
   }
 
   bool has_rows(const Plan& plan) const {
@@ -55,23 +69,23 @@ class EmptyPropagation {
     if (no_left || no_right || never) {
       const bool keeps_left = !no_left && keeps_unmatched(join.type, Side::left);
       const bool keeps_right = !no_right && keeps_unmatched(join.type, Side::right);
-      if (!keeps_left && !keeps_right) return nothing(*node);
+      if (!keeps_left && !keeps_right) return no_rows_in_place_of(*node);
       if ((keeps_left && keeps_right) || join.exists) return node;
       return unmatched(node, keeps_left ? Side::left : Side::right);
     }
     if (join.condition || !join.left_keys.empty() || !has_rows(*node->input(Side::right))) return node;
     if (join.type == JoinType::left_semi) return unmatched(node, Side::left);
-    return join.type == JoinType::left_anti ? nothing(*node) : node;
+    return join.type == JoinType::left_anti ? no_rows_in_place_of(*node) : node;
   }
 
   PlanPtr apply_to_union(const PlanPtr& node) const {
     std::vector<PlanPtr> inputs = node->inputs;
     std::erase_if(inputs, [&](const PlanPtr& input) { return is_empty(*input); });
-    if (inputs.empty()) return nothing(*node);
+    if (inputs.empty()) return no_rows_in_place_of(*node);
     return inputs.size() == 1 ? renamed(inputs[0], node->output, node->id) : with_inputs(node, std::move(inputs));
   }
 
-  const Plan& root_;
+  const Plan* kept_;
   const StageRows& stage_rows_;
 };
 
@@ -96,8 +110,16 @@ std::vector<Row> local_result(const Plan& node, const std::vector<Row>& rows) {
 }  // namespace
 
 PlanPtr propagate_empty(const PlanPtr& plan, const StageRows& stage_rows) {
-  const EmptyPropagation propagation(*plan, stage_rows);
-  return transform_up(plan, [&](const PlanPtr& node) { return propagation.apply(node); });
+  return EmptyPropagation(*plan, stage_rows).apply(plan);
+}
+
+PlanPtr no_rows_in_place_of(const Plan& plan) {
+  LocalRows none;
+  for_each_node(plan, [&](const Plan& node) {
+    if (node.as<StageRead>()) none.eliminated.push_back(std::make_shared<const Plan>(node));
+    if (const auto* local = node.as<LocalRows>()) none.eliminated.append_range(local->eliminated);
+  });
+  return make_plan(std::move(none), {}, plan.output, plan.id);
 }
 
 PlanPtr compute_local_rows(const PlanPtr& node) {

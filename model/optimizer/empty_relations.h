@@ -7,6 +7,8 @@ namespace joinscope {
 // Spark: PropagateEmptyRelation; with the rows of finished stages, AQEPropagateEmptyRelation.
 PlanPtr propagate_empty(const PlanPtr& plan, const StageRows& stage_rows = {});
 
+PlanPtr no_rows_in_place_of(const Plan& plan);
+
 // Spark: ConvertToLocalRelation. A Project, Filter or Limit directly over literal rows becomes literal rows.
 PlanPtr compute_local_rows(const PlanPtr& node);
 

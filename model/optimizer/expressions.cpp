@@ -191,19 +191,27 @@ ExprPtr simplify_part(const ExprPtr& expr, bool ansi) {
   return expr;
 }
 
+// Spark: ReplaceNullWithFalseInPredicate, after the rules that turn `a AND NOT a` and `a < a` into false or null.
+bool is_never_true(const ExprPtr& condition) {
+  const Exprs parts = conjuncts(condition);
+  return std::ranges::any_of(parts, [&](const ExprPtr& part) {
+    if (is_false_or_null(*part)) return true;
+    if (is_call(*part, "not")) return contains_expr(parts, *part->args[0]) && is_deterministic(*part);
+    return (is_call(*part, "<") || is_call(*part, ">")) && same_expr(*part->args[0], *part->args[1]) && is_deterministic(*part);
+  });
+}
+
 // Spark: PruneFilters. A filter that passes nothing leaves an empty relation.
 PlanPtr drop_constant_condition(const PlanPtr& node) {
   if (const auto* filter = node->as<Filter>()) {
     if (is_true(*filter->condition)) return node->input();
-    const auto passes_nothing = [](const ExprPtr& part) { return is_false_or_null(*part); };
-    if (std::ranges::any_of(conjuncts(filter->condition), passes_nothing)) {
-      return make_plan(LocalRows{}, {}, node->output, node->id);
-    }
+    if (is_never_true(filter->condition)) return make_plan(LocalRows{}, {}, node->output, node->id);
   }
-  if (const auto* join = node->as<Join>(); join && join->condition && is_true(*join->condition)) {
-    Join unconditional = *join;
-    unconditional.condition = nullptr;
-    return with_operator(*node, std::move(unconditional));
+  const auto* join = node->as<Join>();
+  if (join && join->condition && !is_false_literal(join->condition) && (is_true(*join->condition) || is_never_true(join->condition))) {
+    Join settled = *join;
+    settled.condition = is_true(*join->condition) ? nullptr : boolean_literal(false);
+    return with_operator(*node, std::move(settled));
   }
   return node;
 }

@@ -164,6 +164,15 @@ PlanPtr simplify_operators(const PlanPtr& plan) {
   return transform_up(plan, [](const PlanPtr& node) { return compute_local_rows(simplify_operator(node)); });
 }
 
+// Spark: ResolveCoalesceHints.
+PlanPtr drop_rebalances(const PlanPtr& plan, DecisionLog& log) {
+  return transform_up(plan, [&](const PlanPtr& node) {
+    if (!node->as<Exchange>() || node->as<Exchange>()->origin != ShuffleOrigin::rebalance) return node;
+    note(log, *node, "ResolveCoalesceHints", "The REBALANCE hint is ignored, since spark.sql.adaptive.enabled is off.", false);
+    return node->input();
+  });
+}
+
 // Spark: LimitPushDown.
 PlanPtr push_limits(const PlanPtr& plan) {
   return transform_down(plan, [](const PlanPtr& node) {

@@ -5,6 +5,7 @@
 #include <unordered_set>
 #include <utility>
 
+#include "model/conf/adaptive_keys.h"
 #include "model/conf/planner_keys.h"
 #include "model/optimizer/empty_relations.h"
 #include "model/optimizer/rules.h"
@@ -71,8 +72,8 @@ class Optimizer {
 
  private:
   PlanPtr rewrite_query(PlanPtr plan, bool order_matters) {
-    plan = rewrite_subqueries(propagate_empty(plan));
-    plan = rewrite_operators(plan);
+    if (!conf_[keys::adaptive_enabled]) plan = drop_rebalances(plan, log_);
+    plan = rewrite_operators(rewrite_subqueries(propagate_empty(plan)));
     if (conf_[keys::constraint_propagation]) plan = rewrite_operators(infer_filters(plan, log_));
     plan = push_filters(push_implied_filters(plan));
     plan = eliminate_sorts(plan, order_matters);
@@ -104,9 +105,9 @@ class Optimizer {
     for (int round = 0; round < most_rounds; ++round) {
       const PlanPtr before = plan;
       plan = eliminate_outer_joins(reorder_joins(plan, log_), ansi_, log_);
-      plan = push_limits(push_semi_joins(push_filters(plan), conf_));
+      plan = push_limits(push_semi_joins(push_filters(plan, round == 0), conf_));
       plan = simplify_operators(collapse_projects(prune_columns(plan)));
-      plan = join_scalar_subqueries(simplify_expressions(plan, ansi_), log_);
+      plan = join_scalar_subqueries(simplify_expressions(propagate_constants(plan), ansi_), log_);
       if (plan == before) break;
     }
     return plan;

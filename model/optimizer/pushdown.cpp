@@ -155,8 +155,9 @@ bool fits_join_condition(const Expr& condition) {
   });
 }
 
-PlanPtr push_filters(const PlanPtr& plan) {
-  return transform_down(plan, [](PlanPtr node) {
+PlanPtr push_filters(const PlanPtr& plan, bool merges_wait) {
+  return transform_down(plan, [&](PlanPtr node) {
+    if (merges_wait && node->as<Filter>() && node->input()->as<Filter>()) return push_filter_one_level(node);
     while (node->as<Filter>()) {
       PlanPtr pushed = push_filter_one_level(node);
       if (pushed == node) break;

@@ -17,8 +17,12 @@ PlanPtr simplify_expressions(const PlanPtr& plan, bool ansi);
 // Adds the columns that make `expr` null whenever they are null.
 void add_null_intolerant(const Expr& expr, ColumnSet& columns);
 
+// constants.cpp
+PlanPtr propagate_constants(const PlanPtr& plan);
+
 // pushdown.cpp
-PlanPtr push_filters(const PlanPtr& plan);
+// Spark takes one step at each node in a pass, so a filter that it has just merged waits for the next: `merges_wait`.
+PlanPtr push_filters(const PlanPtr& plan, bool merges_wait = false);
 PlanPtr push_implied_filters(const PlanPtr& plan);
 // What `condition` implies about `columns` alone; null if nothing.
 ExprPtr implied_on(const ExprPtr& condition, const ColumnSet& columns);
@@ -38,6 +42,7 @@ PlanPtr push_semi_joins(const PlanPtr& plan, const Conf& conf);
 
 // operators.cpp
 PlanPtr simplify_operators(const PlanPtr& plan);
+PlanPtr drop_rebalances(const PlanPtr& plan, DecisionLog& log);
 PlanPtr push_limits(const PlanPtr& plan);
 PlanPtr eliminate_sorts(const PlanPtr& plan, bool order_matters);
 

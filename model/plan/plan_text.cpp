@@ -157,7 +157,7 @@ std::string operator_name(const Plan& plan) {
   using Name = std::string;
   return std::visit(
       Overloaded{[](const Scan& scan) { return scan_name(*scan.table); },
-                 [](const LocalRows&) -> Name { return "LocalTableScan"; },
+                 [](const LocalRows& local) -> Name { return local.eliminated.empty() ? "LocalTableScan" : "EmptyRelation"; },
                  [](const Filter&) -> Name { return "Filter"; }, [](const Project&) -> Name { return "Project"; },
                  [](const Join& join) { return Name(join.strategy ? to_string(*join.strategy) : "Join"); },
                  [&](const Aggregate& aggregate) -> Name {

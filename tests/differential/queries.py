@@ -85,11 +85,11 @@ class QueryWriter:
         return (f"{a.sql} + 1" if a.kind in INTEGERS and self.chance(0.07) else a.sql), b.sql
 
     def condition(self, left: list[Column], right: list[Column]) -> str:
-        parts = [(" <=> " if self.chance(0.08) else " = ").join(self.key_pair(left, right))]
-        if self.chance(0.15):
-            parts.append(" = ".join(self.key_pair(left, right)))
-        if self.chance(0.15):
-            parts.append(self.rng.choice([" < ", " != "]).join(self.key_pair(left, right)))
+        operators = {self.key_pair(left, right): " <=> " if self.chance(0.08) else " = "}
+        for operator in (" = ", self.rng.choice([" < ", " != "])):
+            if self.chance(0.15):
+                operators.setdefault(self.key_pair(left, right), operator)
+        parts = [operator.join(pair) for pair, operator in operators.items()]
         if self.chance(0.2):
             parts.append(self.test(self.rng.choice([left, right, left + right])))
         return " AND ".join(parts)
@@ -177,9 +177,10 @@ class QueryWriter:
         other = self.table()
         columns = [self.pick(other.columns, (c.kind,)) for c in relation.columns]
         items = [a.sql if a.kind == b.kind else "NULL" for a, b in zip(columns, relation.columns, strict=True)]
-        second = relation.sql if self.chance(0.2) else f"SELECT {', '.join(items)} FROM {other.sql}"
+        if self.chance(0.15):
+            return Relation(f"{relation.sql} UNION ALL {relation.sql}", relation.columns)
         operator = self.rng.choice(["UNION ALL"] * 3 + ["UNION", "INTERSECT", "EXCEPT"])
-        return Relation(f"{relation.sql} {operator} {second}", relation.columns)
+        return Relation(f"{relation.sql} {operator} SELECT {', '.join(items)} FROM {other.sql}", relation.columns)
 
     def windowed(self, relation: Relation) -> Relation:
         source = self.aliased(relation)

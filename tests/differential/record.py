@@ -75,6 +75,12 @@ def run_case(spark: SparkSession, name: str, sql: str, conf: dict[str, str]) -> 
             spark.conf.unset(key)
 
 
+def without_reused_subqueries(node: Json) -> Json:
+    """A reused subquery repeats its plan, whose exchanges would be counted again."""
+    children = [without_reused_subqueries(c) for c in node["children"] if c["nodeName"] != "ReusedSubquery"]
+    return node | {"children": children}
+
+
 def events_by_case(log: Path) -> dict[str, list[str]]:
     """Stages that AQE gave up on may end during the next query, so events are sorted by the ids that they carry."""
     lines, executions, stages = defaultdict(list), {}, {}
@@ -85,6 +91,8 @@ def events_by_case(log: Path) -> dict[str, list[str]]:
         if event["Event"] == "SparkListenerJobStart":
             execution = int(event["Properties"].get("spark.sql.execution.id", -1))
             stages |= dict.fromkeys(event["Stage IDs"], executions.get(execution))
+        if "sparkPlanInfo" in event:
+            line = json.dumps(event | {"sparkPlanInfo": without_reused_subqueries(event["sparkPlanInfo"])})
         lines[executions.get(event.get("executionId")) or stages.get(event.get("Stage ID")) or ""].append(line)
     return lines
 
