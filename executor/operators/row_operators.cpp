@@ -109,7 +109,7 @@ class LocalRowsNode final : public Node {
   LocalRowsNode(const Plan& plan, const StageContext& context)
       : Node(plan),
         rows_(plan.as<LocalRows>()->rows),
-        tasks_(std::clamp<std::size_t>(rows_.size(), 1, cluster_of(context.conf).default_parallelism)) {}
+        tasks_(std::min<std::size_t>(rows_.size(), cluster_of(context.conf).default_parallelism)) {}
   int tasks() const override { return static_cast<int>(tasks_); }
 
  private:

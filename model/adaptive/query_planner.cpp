@@ -87,7 +87,8 @@ PlanPtr QueryPlanner::without_needless_work(const PlanPtr& lowered) const {
     const StageOutput* output = broadcast && broadcast->null_aware ? context_.output_of(read->stage) : nullptr;
     return output && output->has_null_key ? no_rows_in_place_of(*node) : node;
   });
-  return transform_up(propagate_empty(settled, rows), [&](const PlanPtr& node) { return without_idle_operator(node, rows); });
+  return transform_up(propagate_empty(settled, rows),
+                      [&](const PlanPtr& node) { return without_idle_operator(node, rows); });
 }
 
 PlanPtr QueryPlanner::with_skew_splits(const PlanPtr& physical, Planning& planning) {

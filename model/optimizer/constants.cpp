@@ -16,15 +16,19 @@ ExprPtr with_equal_constants(const ExprPtr& condition) {
     if (!is_call(*part, "=")) continue;
     const std::size_t at = is_column(*part->args[0]) ? 0 : 1;
     const Expr& column = *part->args[at];
-    const bool exact = column.type.kind != TypeKind::float32 && column.type.kind != TypeKind::float64 && column.type == part->args[1 - at]->type;
-    if (is_column(column) && part->args[1 - at]->kind == ExprKind::literal && exact && constants.emplace(column.column, part->args[1 - at]).second) {
+    const bool exact = column.type.kind != TypeKind::float32 && column.type.kind != TypeKind::float64 &&
+                       column.type == part->args[1 - at]->type;
+    if (is_column(column) && part->args[1 - at]->kind == ExprKind::literal && exact &&
+        constants.emplace(column.column, part->args[1 - at]).second) {
       sources.push_back(part);
     }
   }
   bool changed = false;
   for (ExprPtr& part : parts) {
     const ExprPtr& comparison = is_call(*part, "not") ? part->args[0] : part;
-    if ((!is_call(*comparison, "=") && !is_call(*comparison, "<=>")) || std::ranges::contains(sources, part) || has_subquery(*part)) continue;
+    if ((!is_call(*comparison, "=") && !is_call(*comparison, "<=>")) || std::ranges::contains(sources, part) ||
+        has_subquery(*part))
+      continue;
     const ExprPtr replaced = substitute(part, constants);
     changed |= std::exchange(part, replaced) != replaced;
   }
@@ -56,7 +60,8 @@ PlanPtr inline_constant_columns(const PlanPtr& original, Substitution& constants
   const bool computes = node->as<Project>() || node->as<Aggregate>();
   if (computes || node->as<Union>() || node->as<Expand>() || node->as<Opaque>()) constants.clear();
   if (!visible.empty() && (computes || join || node->as<Filter>() || node->as<Sort>())) {
-    node = map_expressions(node, [&](const ExprPtr& expr) { return has_subquery(*expr) ? expr : substitute(expr, visible); });
+    node = map_expressions(node,
+                           [&](const ExprPtr& expr) { return has_subquery(*expr) ? expr : substitute(expr, visible); });
   }
   if (const auto* project = node->as<Project>()) {
     for (const auto& [column, expr] : project->columns) {

@@ -24,7 +24,9 @@ class Constraints {
     add_null_intolerant(*condition, not_null_);
     if (is_call(*condition, "=") && is_column(*args[0]) && is_column(*args[1])) return unite(args[0], args[1]);
     const auto is_correlated = [](const Expr& part) {
-      return part.subquery && std::ssize(part.args) > (part.kind == ExprKind::in_subquery && !is_runtime_filter(part) ? part.value.integer() : 0);
+      return part.subquery &&
+             std::ssize(part.args) >
+                 (part.kind == ExprKind::in_subquery && !is_runtime_filter(part) ? part.value.integer() : 0);
     };
     if (!ColumnSet(*condition).empty() && !any_part(*condition, is_correlated)) facts_.push_back(condition);
   }

@@ -132,12 +132,16 @@ class Decorrelation {
     ColumnSet read;
     for_each_node(subquery_, [&](const Plan& node) { read.add(columns_read(node)); });
     const std::vector<Column> needed = read.among(holder_.input()->output);
-    const auto has_all = [&](const PlanPtr& plan) { return ColumnSet(plan->output).among(needed).size() == needed.size(); };
+    const auto has_all = [&](const PlanPtr& plan) {
+      return ColumnSet(plan->output).among(needed).size() == needed.size();
+    };
     PlanPtr source = holder_.input();
     while (holder_.as<Filter>() && (source->as<Filter>() || source->as<Join>())) {
       const auto side = std::ranges::find_if(source->inputs, has_all);
       const auto* join = source->as<Join>();
-      if (side == source->inputs.end() || (join && keeps_unmatched(join->type, side == source->inputs.begin() ? Side::right : Side::left))) break;
+      if (side == source->inputs.end() ||
+          (join && keeps_unmatched(join->type, side == source->inputs.begin() ? Side::right : Side::left)))
+        break;
       source = PlanPtr(*side);
     }
     return source;

@@ -21,10 +21,12 @@ const Plan* root_repartition(const Plan& plan) {
 
 class EmptyPropagation {
  public:
-  EmptyPropagation(const Plan& root, const StageRows& stage_rows) : kept_(root_repartition(root)), stage_rows_(stage_rows) {}
+  EmptyPropagation(const Plan& root, const StageRows& stage_rows)
+      : kept_(root_repartition(root)), stage_rows_(stage_rows) {}
 
   PlanPtr apply(const PlanPtr& original) const {
-    if (stage_behind(*original)) return is_empty(*original) && !is_final(*original) ? no_rows_in_place_of(*original) : original;
+    if (stage_behind(*original))
+      return is_empty(*original) && !is_final(*original) ? no_rows_in_place_of(*original) : original;
     const PlanPtr node = map_inputs(original, [&](const PlanPtr& input) { return apply(input); });
     if (node->inputs.empty() || node->as<Opaque>() || original.get() == kept_) return node;
     if (node->as<Join>()) return apply_to_join(node);

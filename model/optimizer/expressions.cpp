@@ -197,7 +197,8 @@ bool is_never_true(const ExprPtr& condition) {
   return std::ranges::any_of(parts, [&](const ExprPtr& part) {
     if (is_false_or_null(*part)) return true;
     if (is_call(*part, "not")) return contains_expr(parts, *part->args[0]) && is_deterministic(*part);
-    return (is_call(*part, "<") || is_call(*part, ">")) && same_expr(*part->args[0], *part->args[1]) && is_deterministic(*part);
+    return (is_call(*part, "<") || is_call(*part, ">")) && same_expr(*part->args[0], *part->args[1]) &&
+           is_deterministic(*part);
   });
 }
 
@@ -208,7 +209,8 @@ PlanPtr drop_constant_condition(const PlanPtr& node) {
     if (is_never_true(filter->condition)) return make_plan(LocalRows{}, {}, node->output, node->id);
   }
   const auto* join = node->as<Join>();
-  if (join && join->condition && !is_false_literal(join->condition) && (is_true(*join->condition) || is_never_true(join->condition))) {
+  if (join && join->condition && !is_false_literal(join->condition) &&
+      (is_true(*join->condition) || is_never_true(join->condition))) {
     Join settled = *join;
     settled.condition = is_true(*join->condition) ? nullptr : boolean_literal(false);
     return with_operator(*node, std::move(settled));

@@ -168,7 +168,8 @@ PlanPtr simplify_operators(const PlanPtr& plan) {
 PlanPtr drop_rebalances(const PlanPtr& plan, DecisionLog& log) {
   return transform_up(plan, [&](const PlanPtr& node) {
     if (!node->as<Exchange>() || node->as<Exchange>()->origin != ShuffleOrigin::rebalance) return node;
-    note(log, *node, "ResolveCoalesceHints", "The REBALANCE hint is ignored, since spark.sql.adaptive.enabled is off.", false);
+    note(log, *node, "ResolveCoalesceHints", "The REBALANCE hint is ignored, since spark.sql.adaptive.enabled is off.",
+         false);
     return node->input();
   });
 }

@@ -34,7 +34,8 @@ struct Scan {
 // VALUES, a SELECT with no FROM, or a relation found to be empty.
 struct LocalRows {
   std::vector<Row> rows;
-  std::vector<PlanPtr> eliminated;  // reads of the stages that AQE made needless; from 4.0 Spark's plan still lists them
+  std::vector<PlanPtr>
+      eliminated;  // reads of the stages that AQE made needless; from 4.0 Spark's plan still lists them
 };
 
 struct Filter {

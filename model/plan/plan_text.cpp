@@ -156,25 +156,25 @@ std::string operator_name(const Plan& plan) {
   constexpr std::array aggregates{"HashAggregate", "ObjectHashAggregate", "SortAggregate"};
   using Name = std::string;
   return std::visit(
-      Overloaded{[](const Scan& scan) { return scan_name(*scan.table); },
-                 [](const LocalRows& local) -> Name { return local.eliminated.empty() ? "LocalTableScan" : "EmptyRelation"; },
-                 [](const Filter&) -> Name { return "Filter"; }, [](const Project&) -> Name { return "Project"; },
-                 [](const Join& join) { return Name(join.strategy ? to_string(*join.strategy) : "Join"); },
-                 [&](const Aggregate& aggregate) -> Name {
-                   return aggregate.algorithm ? aggregates[std::to_underlying(*aggregate.algorithm)] : "Aggregate";
-                 },
-                 [](const Sort&) -> Name { return "Sort"; },
-                 [](const Limit& limit) -> Name {
-                   if (!limit.order.empty()) return "TakeOrderedAndProject";
-                   return limit.per_partition ? "LocalLimit" : "GlobalLimit";
-                 },
-                 [](const Union&) -> Name { return "Union"; },
-                 [](const Window& window) -> Name { return window.map_side ? "WindowGroupLimit" : "Window"; },
-                 [](const Generate&) -> Name { return "Generate"; }, [](const Expand&) -> Name { return "Expand"; },
-                 [](const Coalesce&) -> Name { return "Coalesce"; }, [](const Exchange&) -> Name { return "Exchange"; },
-                 [](const BroadcastExchange&) -> Name { return "BroadcastExchange"; },
-                 [](const StageRead& read) { return read_name(read); },
-                 [](const Opaque& opaque) { return opaque.name; }},
+      Overloaded{
+          [](const Scan& scan) { return scan_name(*scan.table); },
+          [](const LocalRows& local) -> Name { return local.eliminated.empty() ? "LocalTableScan" : "EmptyRelation"; },
+          [](const Filter&) -> Name { return "Filter"; }, [](const Project&) -> Name { return "Project"; },
+          [](const Join& join) { return Name(join.strategy ? to_string(*join.strategy) : "Join"); },
+          [&](const Aggregate& aggregate) -> Name {
+            return aggregate.algorithm ? aggregates[std::to_underlying(*aggregate.algorithm)] : "Aggregate";
+          },
+          [](const Sort&) -> Name { return "Sort"; },
+          [](const Limit& limit) -> Name {
+            if (!limit.order.empty()) return "TakeOrderedAndProject";
+            return limit.per_partition ? "LocalLimit" : "GlobalLimit";
+          },
+          [](const Union&) -> Name { return "Union"; },
+          [](const Window& window) -> Name { return window.map_side ? "WindowGroupLimit" : "Window"; },
+          [](const Generate&) -> Name { return "Generate"; }, [](const Expand&) -> Name { return "Expand"; },
+          [](const Coalesce&) -> Name { return "Coalesce"; }, [](const Exchange&) -> Name { return "Exchange"; },
+          [](const BroadcastExchange&) -> Name { return "BroadcastExchange"; },
+          [](const StageRead& read) { return read_name(read); }, [](const Opaque& opaque) { return opaque.name; }},
       plan.op);
 }
 

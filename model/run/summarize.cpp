@@ -72,8 +72,11 @@ class PlanSummary {
       view.rows = std::round(figures->second.rows);
       view.bytes = figures->second.bytes.transform(&RowBytes::real);
     }
-    if (is_final_ && node.as<Join>() != nullptr) report_join(node, view);
+    if (is_final_ && node.as<Join>() != nullptr && node.as<Join>()->strategy) report_join(node, view);
     for (const PlanPtr& input : node.inputs) view.inputs.push_back(view_of(*input, stage));
+    if (const auto* local = node.as<LocalRows>(); local != nullptr && conf_.version() >= SparkVersion{4, 0}) {
+      for (const PlanPtr& read : local->eliminated) view.inputs.push_back(view_of(*read, stage));
+    }
     for (const ExprPtr& subquery : subqueries(node))
       view.inputs.push_back({.name = "Subquery", .inputs = {view_of(*subquery->subquery, stage)}});
     return view;
