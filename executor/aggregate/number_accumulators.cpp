@@ -29,6 +29,15 @@ class ArrayAccumulator : public Accumulator {
   template <class Step>
   void for_each_row(std::span<const RowIndex> groups, std::size_t first, const std::uint8_t* skipped, Step step) {
     State* states = states_.data();
+    constexpr std::size_t lead = 32;
+    if (!skipped && states_.size() * sizeof(State) > (1U << 19U) && groups.size() > lead) {
+      for (std::size_t at = 0; at < groups.size() - lead; ++at) {
+        __builtin_prefetch(states + groups[at + lead], 1);
+        step(states[groups[at]], first + at);
+      }
+      first += groups.size() - lead;
+      groups = groups.last(lead);
+    }
     if (!skipped) {
       for (std::size_t at = 0; at < groups.size(); ++at) step(states[groups[at]], first + at);
       return;

@@ -193,7 +193,7 @@ class WindowNode final : public Node {
   }
 
   int pieces(int task, Cut /*cut*/) const override {
-    return partition_keys_.empty() ? 1 : input().pieces(task, Cut::between_keys);
+    return op_.map_side || partition_keys_.empty() ? 1 : input().pieces(task, Cut::between_keys);
   }
 
  private:

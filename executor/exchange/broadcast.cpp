@@ -16,7 +16,8 @@ class BroadcastCollector final : public Collector {
         workspace_(context.workspace),
         keys_(exchange_.keys, context.bind(plan.output)),
         types_(types_of(plan.output)),
-        layout_(storage_of(plan.output)) {}
+        layout_(storage_of(plan.output)),
+        nullable_(layout_.size()) {}
 
   void start(std::span<const WorkUnit> units, int tasks) override {
     units_ = units;
@@ -26,41 +27,45 @@ class BroadcastCollector final : public Collector {
 
   void collect(std::size_t unit, const Source& source, Worker& worker) override {
     RowStream collected;
+    std::vector<bool> nullable(layout_.size());
     source([&](const Batch& batch) {
       const Batch rows = flat(batch, worker.scratch);
       collected += {static_cast<std::int64_t>(rows.rows), unsafe_row_bytes(rows, 0, rows.rows, types_)};
+      for (std::size_t at = 0; at < layout_.size(); ++at) nullable[at] = nullable[at] || rows.columns[at].nulls;
       spools_[unit].append(rows);
     });
     spools_[unit].flush();
     const std::scoped_lock lock(mutex_);
     task_results_[units_[unit].task] += collected;
     all_ += collected;
+    std::ranges::transform(nullable, nullable_, nullable_.begin(), std::logical_or());
   }
 
   std::vector<Chore> chores() override {
     tally_ = {.all = all_, .stored_rows = all_.rows, .distinct_keys = all_.rows};
+    // If it may not fit in our memory either, first see whether Spark would get as far as building it.
+    const bool tight = !workspace_.memory.can_keep();
+    if (tight) compress();
+    if (tight && std::ranges::any_of(limits(), &LimitReport::broken)) return {};
+    if (all_.rows >= no_row / 2) raise("a broadcast would hold over 2 billion rows", "turn the broadcast off");
     std::vector<Chore> chores;
-    if (!keys_.empty()) chores.emplace_back([this](Worker& worker) { build_index(worker); });
-    columns_.resize(layout_.size());
-    for (std::size_t at = 0; at < layout_.size(); ++at)
-      chores.emplace_back([this, at](Worker& worker) { join_column(at, worker); });
-    if (workspace_.memory.can_keep()) {
-      chores.emplace_back([this](Worker&) { compress(); });
-      return chores;
+    if (keys_.empty()) {
+      chores.emplace_back([this](Worker& worker) { join_columns(worker); });
+    } else {
+      chores.emplace_back([this](Worker& worker) { build_index(worker); });
+      result->table.emplace(layout_, nullable_, all_.rows, workspace_.memory);
+      for (std::size_t first = 0; const Spool& spool : spools_) {
+        chores.emplace_back([this, &spool, first](Worker& worker) { write_rows(spool, first, worker); });
+        first += spool.rows();
+      }
     }
-    // It may not fit in our memory either, so first see whether Spark would get as far as building it.
-    compress();
-    if (std::ranges::any_of(limits(), &LimitReport::broken)) chores.clear();
+    if (!tight) chores.emplace_back([this](Worker&) { compress(); });
     return chores;
   }
 
   StageOutput finish(StageFigures& figures) override {
     spools_.clear();
-    result->relation.rows = all_.rows;
-    for (Chunk& column : columns_) {
-      result->relation.columns.append_range(column.columns);
-      std::ranges::move(column.buffers, std::back_inserter(result->relation.buffers));
-    }
+    result->broadcast_rows = all_.rows;
     figures.broadcast = size();
     figures.limits.append_range(limits());
     return {.rows = static_cast<double>(all_.rows),
@@ -84,12 +89,23 @@ class BroadcastCollector final : public Collector {
       collected_ += bytes;
   }
 
-  void join_column(std::size_t at, Worker& worker) {
-    RowStore store({&layout_[at], 1}, worker.memory);
+  void join_columns(Worker& worker) {
+    RowStore store(layout_, worker.memory);
     store.reserve(all_.rows);
-    for (const Spool& spool : spools_)
-      spool.read([&](const Batch& batch) { store.append({batch.rows, {batch.columns[at]}}); });
-    columns_[at] = store.take();
+    for (const Spool& spool : spools_) spool.read([&](const Batch& batch) { store.append(batch); });
+    result->relation = store.take();
+  }
+
+  void write_rows(const Spool& spool, std::size_t first, Worker& worker) {
+    RowStore copy(layout_, worker.memory);
+    spool.read([&](const Batch& batch) {
+      const bool lasting = std::ranges::all_of(batch.columns, &Vector::lasting);
+      if (!lasting) copy.append(batch);  // it was read back from disk
+      result->table->write(std::exchange(first, first + batch.rows), lasting ? batch : copy.view());
+      if (lasting) return;
+      workspace_.keep_to_the_end(copy.release_strings());
+      copy.clear();
+    });
   }
 
   void build_index(Worker& worker) {
@@ -114,12 +130,12 @@ class BroadcastCollector final : public Collector {
   Projection keys_;
   std::vector<DataType> types_;
   std::vector<Storage> layout_;
+  std::vector<bool> nullable_;
   std::span<const WorkUnit> units_;
   std::vector<Spool> spools_;
   std::mutex mutex_;
   std::vector<RowStream> task_results_;
   RowStream all_;
-  std::vector<Chunk> columns_;
   BuildTally tally_;
   WireBytes collected_;
 };

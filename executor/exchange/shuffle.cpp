@@ -208,7 +208,7 @@ class StageReadNode final : public Node {
  public:
   StageReadNode(const Plan& plan, const StageContext& context)
       : Node(plan), slices_(plan.as<StageRead>()->slices), result_(context.result_of(plan.as<StageRead>()->stage)) {
-    count_rows(result_->relation.rows);  // a join reads a broadcast directly
+    count_rows(result_->broadcast_rows);  // a join reads a broadcast directly
   }
 
   int tasks() const override { return static_cast<int>(slices_.size()); }

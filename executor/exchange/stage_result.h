@@ -5,6 +5,7 @@
 
 #include "executor/hash/join_index.h"
 #include "executor/storage/partitioned_rows.h"
+#include "executor/storage/row_table.h"
 #include "executor/storage/spool.h"
 #include "model/core/bytes.h"
 
@@ -22,8 +23,10 @@ struct StageResult {
   std::vector<std::unique_ptr<PartitionedRows>> segments;
   std::vector<MapOutput> maps;
 
-  // A broadcast.
+  // A broadcast: columns for a nested loop, or a table and its index for a hash join.
+  std::size_t broadcast_rows = 0;
   Chunk relation;
+  std::optional<RowTable> table;
   std::optional<JoinIndex> index;
 
   // A subquery, or the query's result, in the order of the tasks.

@@ -27,6 +27,11 @@ bool JoinIndex::number_directly(const Batch& keys, const std::uint8_t* nulls, Ro
   // Up to here the array is no larger than the hash table would be, or than the cache.
   if (range > std::max<std::size_t>(8 * keys.rows, 1U << 15U)) return false;
   least_ = spread.least;
+  if (!nulls && range + 1 == keys.rows &&
+      std::adjacent_find(values, values + keys.rows, std::greater_equal()) == values + keys.rows) {
+    distinct_ = keys.rows;
+    return true;
+  }
   direct_.grow_to(range + 2, no_row);  // the last entry answers for every key out of range
   RowIndex* direct = direct_.data();
   RowIndex distinct = 0;
@@ -84,8 +89,14 @@ void JoinIndex::find(const Batch& keys, RowIndex* ids, DictionaryMemo& memo, Scr
       const auto* values = flat_keys.columns[0].as<std::uint64_t>();
       const RowIndex* direct = direct_.data();
       const std::uint64_t least = least_;
-      const std::uint64_t last = direct_.size() - 1;
-      for (std::size_t row = 0; row < rows; ++row) found[row] = direct[std::min(values[row] - least, last)];
+      const std::uint64_t last = direct ? direct_.size() - 1 : distinct_;
+      if (direct) {
+        for (std::size_t row = 0; row < rows; ++row) found[row] = direct[std::min(values[row] - least, last)];
+      } else {
+        for (std::size_t row = 0; row < rows; ++row) {
+          found[row] = static_cast<RowIndex>(values[row] - least) | -static_cast<RowIndex>(values[row] - least >= last);
+        }
+      }
     }
     if (const std::uint8_t* nulls = any_null(flat_keys.columns, rows, scratch)) {
       for (std::size_t row = 0; row < rows; ++row) found[row] |= -RowIndex{nulls[row]};

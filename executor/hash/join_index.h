@@ -29,7 +29,8 @@ class JoinIndex {
   void number_by_hash(const Batch& keys, const std::uint8_t* nulls, RowIndex* ids, Scratch& scratch);
   void group_rows(const RowIndex* ids, std::size_t rows);
 
-  // One integer key whose values lie close together indexes an array; other keys go through the hash table.
+  // One integer key whose values lie close together indexes an array; and needs none if it counts up row by row. Other
+  // keys go through the hash table.
   std::int64_t least_ = 0;
   Array<RowIndex> direct_;
   std::optional<KeyTable> table_;

@@ -14,21 +14,13 @@ namespace {
 // Streams batches past one hash table.
 class HashProbe {
  public:
-  HashProbe(const JoinShape& shape, const Batch& build, const JoinIndex& index, Worker& worker, const Sink& sink)
-      : build_(build),
-        index_(index),
-        scratch_(worker.scratch),
-        joiner_(shape, worker, sink),
-        memo_(worker.memory),
-        matched_(worker.memory) {
-    if (shape.tracks_build) matched_.grow_to(build.rows, 0);
-  }
+  HashProbe(const JoinIndex& index, Joiner& joiner, Worker& worker)
+      : index_(index), scratch_(worker.scratch), joiner_(joiner), memo_(worker.memory) {}
 
   void add(const Batch& stream, const Batch& keys) {
     auto* ids = scratch_.array<RowIndex>(stream.rows);
     index_.find(keys, ids, memo_, scratch_);
     joiner_.begin(stream);
-    joiner_.against(build_, matched_.data(), true);
     if (index_.ids_are_rows()) {
       joiner_.add_singles(ids);
     } else {
@@ -45,15 +37,11 @@ class HashProbe {
     joiner_.end();
   }
 
-  void finish() { joiner_.emit_build(build_, matched_.data()); }
-
  private:
-  const Batch& build_;
   const JoinIndex& index_;
   Scratch& scratch_;
-  Joiner joiner_;
+  Joiner& joiner_;
   DictionaryMemo memo_;
-  Array<std::uint8_t> matched_;
 };
 
 class HashJoinNode : public Node {
@@ -84,11 +72,13 @@ class BroadcastHashJoinNode final : public HashJoinNode {
  private:
   void produce(Part part, Worker& worker, const Sink& sink) const override {
     const JoinIndex& index = *result_->index;
-    const Batch& build = result_->relation;
+    const std::size_t rows = result_->broadcast_rows;
     // NOT IN: every row passes an empty list, none passes a list with a null, and a null passes no other.
-    if (join_.null_aware && build.rows == 0) return input().run(part, worker, sink);
-    if (join_.null_aware && index.stored_rows() < build.rows) return;
-    HashProbe probe(shape_, build, index, worker, sink);
+    if (join_.null_aware && rows == 0) return input().run(part, worker, sink);
+    if (join_.null_aware && index.stored_rows() < rows) return;
+    Joiner joiner(shape_, worker, sink);
+    joiner.against(*result_->table);
+    HashProbe probe(index, joiner, worker);
     input().run(part, worker, [&](const Batch& stream) {
       const Batch keys = stream_keys_.evaluate(stream, worker);
       const std::uint8_t* nulls = join_.null_aware ? any_null(keys.columns, keys.rows, worker.scratch) : nullptr;
@@ -138,9 +128,13 @@ class ShuffledHashJoinNode final : public HashJoinNode {
       const std::scoped_lock lock(mutex_);
       tallies_[part.task] += tally;
     }
-    HashProbe probe(shape_, build, index, worker, sink);
+    Array<std::uint8_t> matched(worker.memory);
+    if (shape_.tracks_build) matched.grow_to(build.rows, 0);
+    Joiner joiner(shape_, worker, sink);
+    joiner.against(build, matched.data(), true);
+    HashProbe probe(index, joiner, worker);
     input(0).run(part, worker, [&](const Batch& stream) { probe.add(stream, stream_keys_.evaluate(stream, worker)); });
-    probe.finish();
+    joiner.emit_build(build, matched.data());
   }
 
   const Conf& conf_;

@@ -32,6 +32,10 @@ JoinShape::JoinShape(const Plan& plan, Side build, std::span<const ColumnId> wan
   std::vector<Column> both = plan.input(Side::left)->output;
   both.append_range(plan.input(Side::right)->output);
   condition = Predicate(residual, context.bind(both));
+  for (const ColumnId read : residual ? references(*residual) : std::vector<ColumnId>()) {
+    const std::vector<Column>& built = plan.input(build)->output;
+    if (std::ranges::contains(built, read, &Column::id)) build_wanted[position_of(read, built)] = true;
+  }
 }
 
 Joiner::Joiner(const JoinShape& shape, Worker& worker, const Sink& sink)
@@ -49,6 +53,8 @@ void Joiner::against(const Batch& build, std::uint8_t* matched, bool last) {
   last_ = last;
 }
 
+void Joiner::against(const RowTable& build) { table_ = &build; }
+
 Batch Joiner::joined(Batch stream, Batch build) const {
   if (shape_.builds_left) std::swap(stream, build);
   stream.columns.append_range(build.columns);
@@ -59,7 +65,7 @@ void Joiner::add_pairs(const RowIndex* stream_rows, const RowIndex* build_rows, 
   if (count == 0) return;
   const Scratch::Frame frame(scratch_);
   const auto pairs = [&] {
-    return joined(select(*stream_, stream_rows, count, scratch_), select(*build_, build_rows, count, scratch_));
+    return joined(select(*stream_, stream_rows, count, scratch_), pad_build(build_rows, count));
   };
   if (!shape_.condition.empty()) {
     worker_.workspace.raise_if_stopped();
@@ -107,6 +113,7 @@ void Joiner::emit_padded(const RowIndex* stream_rows, const RowIndex* build_rows
 }
 
 Batch Joiner::pad_build(const RowIndex* rows, std::size_t count) {
+  if (table_) return table_->fetch(rows, count, shape_.build_wanted, scratch_);
   const auto missing = static_cast<std::size_t>(std::count(rows, rows + count, no_row));
   if (missing == 0) return select(*build_, rows, count, scratch_);
   Batch padded = all_null(shape_.build_layout, count);

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "executor/operators/node.h"
+#include "executor/storage/row_table.h"
 
 namespace joinscope::exec {
 
@@ -26,7 +27,7 @@ struct JoinShape {
 // Turns candidate pairs into a join's output. A strategy only finds candidates; the residual condition, the meaning
 // of each join type and the cutting of a hot key's output into batches are all here. Streamed rows keep their order.
 //
-// For each streamed batch: `begin`; then `against` and the candidates, for each chunk of built rows; then `end`.
+// For each streamed batch: `begin`, the candidates, then `end`. They are rows of what `against` last named.
 class Joiner {
  public:
   Joiner(const JoinShape& shape, Worker& worker, const Sink& sink);
@@ -34,6 +35,7 @@ class Joiner {
   void begin(const Batch& stream);
   // `matched` has a flag for each built row, if the shape tracks them. `last`: no further chunk follows.
   void against(const Batch& build, std::uint8_t* matched, bool last);
+  void against(const RowTable& build);
   // At most `batch_rows` pairs, by ascending streamed row.
   void add_pairs(const RowIndex* stream_rows, const RowIndex* build_rows, std::size_t count);
   // One candidate or `no_row` for each streamed row.
@@ -58,6 +60,7 @@ class Joiner {
   const Sink& sink_;
   const Batch* stream_ = nullptr;
   const Batch* build_ = nullptr;
+  const RowTable* table_ = nullptr;
   std::uint8_t* build_matched_ = nullptr;
   std::vector<std::uint8_t> stream_matched_;
   bool last_ = true;

@@ -1,8 +1,6 @@
 #include "executor/scan/parquet_column.h"
 
 #include <parquet/column_page.h>
-#include <parquet/column_reader.h>
-#include <parquet/exception.h>
 #include <parquet/metadata.h>
 #include <parquet/schema.h>
 
@@ -12,10 +10,6 @@
 
 namespace joinscope::exec {
 namespace {
-
-void require_sound(bool sound) {
-  if (!sound) throw parquet::ParquetException("a page is damaged");
-}
 
 std::uint64_t new_dictionary_name() {
   static std::atomic<std::uint64_t> last = 0;
@@ -90,8 +84,7 @@ std::optional<PlainForm> plain_form(const parquet::ColumnDescriptor& column, con
                                                                                    : std::nullopt;
 }
 
-ParquetColumn::ParquetColumn(std::unique_ptr<parquet::PageReader> pages, PlainForm form, Storage storage, bool optional,
-                             Memory& memory)
+ParquetColumn::ParquetColumn(PageSource pages, PlainForm form, Storage storage, bool optional, Memory& memory)
     : pages_(std::move(pages)),
       form_(form),
       storage_(storage),
@@ -108,26 +101,21 @@ ParquetColumn::ParquetColumn(std::unique_ptr<parquet::PageReader> pages, PlainFo
   dictionary_ = {.values = truths.data(), .nulls = nulls.data(), .entries = 3, .dictionary = new_dictionary_name()};
 }
 
-ParquetColumn::ParquetColumn(ParquetColumn&&) noexcept = default;
-ParquetColumn::~ParquetColumn() = default;
-
 std::size_t ParquetColumn::available() {
   while (row_ == rows_) {
-    page_.reset();
-    page_ = pages_->NextPage();
-    require_sound(page_ != nullptr);
-    bytes_ = {page_->data(), static_cast<std::size_t>(page_->size())};
-    if (page_->type() == parquet::PageType::DICTIONARY_PAGE) {
-      open_dictionary(static_cast<const parquet::DictionaryPage&>(*page_));
+    const PageSource::Page& page = pages_.next();
+    bytes_ = page.bytes;
+    if (page.header->type() == parquet::PageType::DICTIONARY_PAGE) {
+      open_dictionary(page);
     } else {
-      open_data(static_cast<const parquet::DataPage&>(*page_));
+      open_data(page);
     }
   }
   return rows_ - row_;
 }
 
-void ParquetColumn::open_dictionary(const parquet::DictionaryPage& page) {
-  const auto count = static_cast<std::size_t>(page.num_values());
+void ParquetColumn::open_dictionary(const PageSource::Page& page) {
+  const auto count = static_cast<std::size_t>(static_cast<const parquet::DictionaryPage&>(*page.header).num_values());
   require_sound(count <= bytes_.size() && dictionary_.entries == 0);
   const std::size_t width = width_of(storage_);
   require_sound(decode_plain(form_, bytes_, count, entries_.extend(count * width)));
@@ -142,11 +130,12 @@ void ParquetColumn::open_dictionary(const parquet::DictionaryPage& page) {
                  .dictionary = new_dictionary_name()};
 }
 
-void ParquetColumn::open_data(const parquet::DataPage& page) {
+void ParquetColumn::open_data(const PageSource::Page& source) {
+  const auto& page = static_cast<const parquet::DataPage&>(*source.header);
   require_sound(page.num_values() >= 0);
   rows_ = static_cast<std::size_t>(page.num_values());
   row_ = code_ = 0;
-  const std::size_t values = open_levels(page);
+  const std::size_t values = open_levels(source);
   const bool plain = page.encoding() == parquet::Encoding::PLAIN;
   coded_ = !plain || form_.kind == PlainForm::Kind::boolean;
   if (!coded_) return;
@@ -169,17 +158,11 @@ void ParquetColumn::open_data(const parquet::DataPage& page) {
 }
 
 // Returns how many of the page's rows have a value.
-std::size_t ParquetColumn::open_levels(const parquet::DataPage& page) {
-  std::span<const std::uint8_t> levels;
-  if (page.type() == parquet::PageType::DATA_PAGE_V2) {
-    const auto& header = static_cast<const parquet::DataPageV2&>(page);
-    const auto skipped = static_cast<std::uint32_t>(header.repetition_levels_byte_length());
-    const auto size = static_cast<std::uint32_t>(header.definition_levels_byte_length());
-    require_sound(std::size_t{skipped} + size <= bytes_.size());
-    levels = bytes_.subspan(skipped, size);
-    bytes_ = bytes_.subspan(skipped + size);
-  } else if (optional_) {
-    require_sound(static_cast<const parquet::DataPageV1&>(page).definition_level_encoding() == parquet::Encoding::RLE);
+std::size_t ParquetColumn::open_levels(const PageSource::Page& page) {
+  std::span<const std::uint8_t> levels = page.levels;
+  if (optional_ && page.header->type() == parquet::PageType::DATA_PAGE) {
+    require_sound(static_cast<const parquet::DataPageV1&>(*page.header).definition_level_encoding() ==
+                  parquet::Encoding::RLE);
     levels = take_sized(bytes_);
   }
   has_nulls_ = optional_ && !is_run_of_ones(levels, rows_);

@@ -3,17 +3,9 @@
 #include <memory>
 #include <optional>
 
+#include "executor/scan/page_source.h"
 #include "executor/scan/plain_decoder.h"
 #include "executor/storage/row_store.h"
-
-namespace parquet {
-class ColumnChunkMetaData;
-class ColumnDescriptor;
-class DataPage;
-class DictionaryPage;
-class Page;
-class PageReader;
-}  // namespace parquet
 
 namespace joinscope::exec {
 
@@ -26,10 +18,7 @@ std::optional<PlainForm> plain_form(const parquet::ColumnDescriptor& column, con
 // A damaged page throws a parquet::ParquetException.
 class ParquetColumn {
  public:
-  ParquetColumn(std::unique_ptr<parquet::PageReader> pages, PlainForm form, Storage storage, bool optional,
-                Memory& memory);
-  ParquetColumn(ParquetColumn&&) noexcept;
-  ~ParquetColumn();
+  ParquetColumn(PageSource pages, PlainForm form, Storage storage, bool optional, Memory& memory);
 
   // The rows left in the current page. At its end, moves to the next, which voids the vectors read so far.
   std::size_t available();
@@ -37,12 +26,12 @@ class ParquetColumn {
   Vector read(std::size_t rows, Scratch& scratch);
 
  private:
-  void open_dictionary(const parquet::DictionaryPage& page);
-  void open_data(const parquet::DataPage& page);
-  std::size_t open_levels(const parquet::DataPage& page);
+  void open_dictionary(const PageSource::Page& page);
+  void open_data(const PageSource::Page& page);
+  std::size_t open_levels(const PageSource::Page& page);
   void open_codes(std::size_t count, int bit_width);
 
-  std::unique_ptr<parquet::PageReader> pages_;
+  PageSource pages_;
   PlainForm form_;
   Storage storage_;
   bool optional_;
@@ -53,7 +42,6 @@ class ParquetColumn {
   Array<std::uint8_t> entry_nulls_;
   TextHeap heap_;
 
-  std::shared_ptr<parquet::Page> page_;
   std::span<const std::uint8_t> bytes_;  // of the plain values not yet read
   bool coded_ = false;
   bool has_nulls_ = false;

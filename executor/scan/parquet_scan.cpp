@@ -1,4 +1,4 @@
-#include <parquet/column_reader.h>
+#include <arrow/io/file.h>
 #include <parquet/exception.h>
 #include <parquet/file_reader.h>
 #include <parquet/metadata.h>
@@ -8,6 +8,7 @@
 #include "executor/expr/expression.h"
 #include "executor/scan/file_scan.h"
 #include "executor/scan/parquet_column.h"
+#include "executor/tables/arrow_bridge.h"
 #include "executor/vector/values.h"
 #include "model/core/text.h"
 
@@ -71,8 +72,9 @@ bool rules_out(const Expr& filter, const ScanColumns& scan, std::span<const std:
   });
 }
 
-void decode_group(const ScanColumns& scan, const DataFile& file, parquet::RowGroupReader& group,
-                  std::span<const std::optional<StoredLeaf>> leaves, Worker& worker, const Sink& sink) {
+void decode_group(const ScanColumns& scan, const DataFile& file, arrow::io::RandomAccessFile& bytes,
+                  const parquet::RowGroupMetaData& group, std::span<const std::optional<StoredLeaf>> leaves,
+                  Worker& worker, const Sink& sink) {
   const int first_partition_column = static_cast<int>(scan.table.columns.size()) - scan.table.partition_columns;
   Batch batch{0, std::vector<Vector>(leaves.size())};
   std::vector<std::pair<Vector*, ParquetColumn>> columns;
@@ -83,12 +85,13 @@ void decode_group(const ScanColumns& scan, const DataFile& file, parquet::RowGro
           repeated(file.partition_values[scan.columns[at] - first_partition_column], type, worker.scratch);
       continue;
     }
-    const bool optional = group.metadata()->schema()->Column(leaves[at]->leaf)->max_definition_level() > 0;
-    columns.emplace_back(&batch.columns[at],
-                         ParquetColumn(group.GetColumnPageReader(leaves[at]->leaf), leaves[at]->form, storage_of(type),
-                                       optional, worker.memory));
+    const parquet::ColumnDescriptor& column = *group.schema()->Column(leaves[at]->leaf);
+    PageSource pages(bytes, column, *group.ColumnChunk(leaves[at]->leaf), worker.memory.chunk_bytes() / leaves.size(),
+                     worker.memory);
+    columns.emplace_back(&batch.columns[at], ParquetColumn(std::move(pages), leaves[at]->form, storage_of(type),
+                                                           column.max_definition_level() > 0, worker.memory));
   }
-  for (std::int64_t left = group.metadata()->num_rows(); left > 0; left -= static_cast<std::int64_t>(batch.rows)) {
+  for (std::int64_t left = group.num_rows(); left > 0; left -= static_cast<std::int64_t>(batch.rows)) {
     const Scratch::Frame frame(worker.scratch);
     batch.rows = std::min<std::size_t>(batch_rows, left);
     for (auto& [vector, column] : columns) batch.rows = std::min(batch.rows, column.available());
@@ -101,23 +104,22 @@ void decode_group(const ScanColumns& scan, const DataFile& file, parquet::RowGro
 
 void ParquetFile::scan(const ScanColumns& scan, const DataFile& file, int row_group, Worker& worker,
                        const Sink& sink) try {
-  std::unique_ptr<parquet::ParquetFileReader> reader;
+  const auto bytes = check_arrow(arrow::io::MemoryMappedFile::Open(file.path, arrow::io::FileMode::READ), file.path);
   {
     const std::scoped_lock lock(mutex_);
-    reader = parquet::ParquetFileReader::OpenFile(file.path, /*memory_map=*/true, parquet::ReaderProperties(), footer_);
-    footer_ = reader->metadata();
+    if (!footer_) footer_ = parquet::ReadMetaData(bytes);
   }
-  const auto group = reader->RowGroup(row_group);
+  const auto group = footer_->RowGroup(row_group);
   std::vector<std::optional<StoredLeaf>> leaves;
   bool decodable = true;
   for (const int column : scan.columns) {
     const bool stored = column < std::ssize(scan.table.columns) - scan.table.partition_columns;
-    leaves.push_back(stored ? find_leaf(*group->metadata(), scan.table.columns[column]) : std::nullopt);
+    leaves.push_back(stored ? find_leaf(*group, scan.table.columns[column]) : std::nullopt);
     decodable &= !stored || leaves.back();
   }
-  const auto excludes = [&](const ExprPtr& filter) { return rules_out(*filter, scan, leaves, *group->metadata()); };
+  const auto excludes = [&](const ExprPtr& filter) { return rules_out(*filter, scan, leaves, *group); };
   if (std::ranges::any_of(scan.filters, excludes)) return;
-  if (decodable) return decode_group(scan, file, *group, leaves, worker, sink);
+  if (decodable) return decode_group(scan, file, *bytes, *group, leaves, worker, sink);
   const std::int64_t midpoint = file.row_groups[row_group].midpoint;
   scan_with_arrow(scan, file, {midpoint, midpoint + 1}, worker, sink);
 } catch (const parquet::ParquetException& error) {

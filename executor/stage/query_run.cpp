@@ -134,7 +134,7 @@ std::vector<Value> QueryRun::subquery_values(const Expr& subquery) {
     const Vector column = expression->evaluate(batch, worker);
     for (std::size_t row = 0; row < batch.rows; ++row) values.push_back(value_at(column, row, value->type));
   };
-  for_each_slice(result->relation, add);
+  if (result->table) result->table->read(worker.scratch, add);
   for (const Spool& rows : result->rows) rows.read(add);
   return values;
 }

@@ -10,7 +10,7 @@ PartitionedRows::PartitionedRows(std::span<const Storage> layout, int partitions
       partitions_(partitions),
       may_keep_(may_keep),
       observer_(std::move(observer)),
-      run_rows_(std::clamp(200 * partitions_, 16 * batch_rows, 128 * batch_rows)),
+      run_rows_(std::clamp(std::bit_floor(256 * partitions_), 16 * batch_rows, 128 * batch_rows)),
       open_(layout, workspace.memory),
       open_partitions_(workspace.memory) {}
 

@@ -4,6 +4,8 @@
 #include <sanitizer/asan_interface.h>
 #include <sys/mman.h>
 
+#include <bit>
+
 #include "model/core/bytes.h"
 #include "model/core/diagnostic.h"
 #include "model/core/text.h"
@@ -14,6 +16,7 @@ namespace {
 constexpr std::size_t page_bytes = 4 * kib;
 constexpr std::size_t huge_page_bytes = 2 * mib;
 constexpr std::size_t region_bytes = 64 * mib;
+constexpr std::size_t most_shelved_bytes = 256 * kib;
 // Below this, a budget still decides what spills, but the threads' fixed buffers alone could break it.
 constexpr std::size_t least_hard_limit = 256 * mib;
 
@@ -34,6 +37,9 @@ Buffer::~Buffer() {
 Memory::Memory(std::int64_t budget, int threads) : budget_(budget), threads_(threads) {}
 
 Memory::~Memory() {
+  for (const Shelf& shelf : shelves_) {
+    for (const auto& [size, data] : shelf.buffers) add_free(data, size);
+  }
   for (const auto& [data, size] : free_by_address_) {
     ASAN_UNPOISON_MEMORY_REGION(data, size);
     munmap(data, size);
@@ -41,7 +47,37 @@ Memory::~Memory() {
 }
 
 Buffer Memory::allocate(std::size_t bytes) {
-  const std::size_t size = rounded_up(std::max<std::size_t>(bytes, 1), page_bytes);
+  const bool small = bytes <= most_shelved_bytes;
+  const std::size_t size = small ? std::bit_ceil(std::max(bytes, page_bytes)) : rounded_up(bytes, page_bytes);
+  std::byte* data = small ? take_shelved(size) : nullptr;
+  Buffer buffer;
+  buffer.data_ = data ? data : take_free(size);
+  buffer.owner_ = this;
+  buffer.size_ = size;
+  ASAN_UNPOISON_MEMORY_REGION(buffer.data_, size);
+  return buffer;
+}
+
+Memory::Shelf& Memory::own_shelf() {
+  static std::atomic<std::size_t> threads_seen = 0;
+  thread_local const std::size_t place = threads_seen++;
+  return shelves_[place % shelves_.size()];
+}
+
+std::byte* Memory::take_shelved(std::size_t size) {
+  Shelf& shelf = own_shelf();
+  const std::scoped_lock lock(shelf.mutex);
+  for (auto at = shelf.buffers.end(); at != shelf.buffers.begin();) {
+    const auto [length, data] = *--at;
+    if (length != size) continue;
+    shelf.buffers.erase(at);
+    shelf.bytes -= size;
+    return data;
+  }
+  return nullptr;
+}
+
+std::byte* Memory::take_free(std::size_t size) {
   const std::scoped_lock lock(mutex_);
   if (used_ + size > std::max(budget_ + budget_ / 8, least_hard_limit)) raise_out_of_memory(budget_);
   if (free_by_size_.empty() || free_by_size_.rbegin()->first < size) map_region(size);
@@ -49,12 +85,7 @@ Buffer Memory::allocate(std::size_t bytes) {
   remove_free(data, hole);
   if (hole > size) add_free(data + size, hole - size);
   used_ += size;
-  ASAN_UNPOISON_MEMORY_REGION(data, size);
-  Buffer buffer;
-  buffer.owner_ = this;
-  buffer.data_ = data;
-  buffer.size_ = size;
-  return buffer;
+  return data;
 }
 
 bool Memory::should_spill(std::size_t held) const {
@@ -65,6 +96,20 @@ bool Memory::should_spill(std::size_t held) const {
 std::size_t Memory::chunk_bytes() const { return std::clamp<std::size_t>(budget_ / threads_ / 32, kib, 64 * mib); }
 
 void Memory::release(std::byte* data, std::size_t size) {
+  if (size > most_shelved_bytes) return give_back(data, size);
+  ASAN_POISON_MEMORY_REGION(data, size);
+  Shelf& shelf = own_shelf();
+  const std::scoped_lock lock(shelf.mutex);
+  shelf.buffers.emplace_back(size, data);
+  for (shelf.bytes += size; shelf.bytes > std::min<std::size_t>(budget_ / 256, 4 * mib);) {
+    const auto [length, oldest] = shelf.buffers.front();
+    shelf.buffers.erase(shelf.buffers.begin());
+    shelf.bytes -= length;
+    give_back(oldest, length);
+  }
+}
+
+void Memory::give_back(std::byte* data, std::size_t size) {
   const std::scoped_lock lock(mutex_);
   used_ -= size;
   add_free(data, size);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
@@ -61,12 +62,25 @@ class Memory {
   bool can_keep() const { return used_ < budget_ / 5 * 2; }
   // Whether a sort or an aggregate that holds this much should spill it.
   bool should_spill(std::size_t held) const;
+  // By how much to enlarge a buffer of this size: growing copies, so it is done rarely while memory is plentiful.
+  std::size_t growth(std::size_t bytes) const { return bytes < budget_ / threads_ / 256 ? 4 : 2; }
   // How much a writer gathers before it decides where the rows go.
   std::size_t chunk_bytes() const;
 
  private:
   friend class Buffer;
+
+  // Small buffers that a thread has freed. It takes them again with no contention, and finds them in its cache.
+  struct alignas(64) Shelf {
+    std::mutex mutex;
+    std::vector<std::pair<std::size_t, std::byte*>> buffers;
+    std::size_t bytes = 0;
+  };
+  Shelf& own_shelf();
+  std::byte* take_shelved(std::size_t size);
+  std::byte* take_free(std::size_t size);
   void release(std::byte* data, std::size_t size);
+  void give_back(std::byte* data, std::size_t size);
   void map_region(std::size_t bytes);
   void add_free(std::byte* data, std::size_t size);
   void remove_free(std::byte* data, std::size_t size);
@@ -76,6 +90,7 @@ class Memory {
   std::atomic<std::size_t> used_ = 0;
   std::mutex mutex_;
   std::size_t mapped_ = 0;
+  std::array<Shelf, 32> shelves_;
   std::map<std::byte*, std::size_t> free_by_address_;
   std::set<std::pair<std::size_t, std::byte*>> free_by_size_;
 };
@@ -93,7 +108,7 @@ class Array {
 
   void reserve(std::size_t count) {
     if (count * sizeof(T) <= buffer_.size()) return;
-    Buffer larger = memory_->allocate(std::max(count * sizeof(T), 2 * buffer_.size()));
+    Buffer larger = memory_->allocate(std::max(count * sizeof(T), memory_->growth(buffer_.size()) * buffer_.size()));
     if (size_ > 0) std::memcpy(larger.as<void>(), data(), size_ * sizeof(T));
     buffer_ = std::move(larger);
   }
