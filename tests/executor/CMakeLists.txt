@@ -1,0 +1,1 @@
+joinscope_tests(executor joinscope::executor joinscope::formats)
