@@ -1,0 +1,41 @@
+#include "cli/commands/spark_options.h"
+
+#include <fmt/format.h>
+
+#include "app/files/files.h"
+#include "app/spark/spark.h"
+#include "cli/commands/shared_options.h"
+#include "cli/terminal/terminal.h"
+#include "model/conf/cluster_keys.h"
+#include "model/core/bytes.h"
+
+namespace joinscope::cli {
+
+std::vector<Option> with_spark_options(std::vector<Option> own) {
+  own.push_back({"--master", "URL", "Where Spark runs; on this machine unless given"});
+  own.push_back({"--emit-job", "FILE", "Only write the PySpark job, to run on your own cluster"});
+  return own;
+}
+
+void emit_spark_job(const Arguments& arguments, formats::SparkTask task) {
+  Scenario scenario = or_raise(app::load_scenario_for_spark(*arguments.find("SCENARIO")));
+  for (const ConfChange& change : conf_of(arguments)) or_raise(scenario.conf.set(change.key, change.value));
+  const bool profiles = task == formats::SparkTask::profile;
+  for (const TablePtr& table : scenario.tables) {
+    if (!profiles && table->path.empty())
+      raise(fmt::format("table {:?} has no files for Spark to read", table->name),
+            "write them with `joinscope generate`");
+  }
+  or_raise(app::write_file(*arguments.find("--emit-job"), or_raise(app::spark_job(scenario, task))));
+  const std::string heap = scenario.conf.is_set(keys::driver_memory)
+                               ? fmt::format(" --driver-memory {}m", scenario.conf[keys::driver_memory] / mib)
+                               : "";
+  const std::string steps =
+      profiles ? fmt::format("spark-submit{} JOB PROFILE.json\njoinscope explain PROFILE.json", heap)
+               : fmt::format(
+                     "spark-submit{} --conf spark.eventLog.enabled=true JOB\njoinscope validate SCENARIO --against LOG",
+                     heap);
+  print_page({{.blocks = {Paragraph{"The job is written. Next:"}, Paragraph{.text = steps, .verbatim = true}}}});
+}
+
+}  // namespace joinscope::cli
