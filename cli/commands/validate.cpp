@@ -23,12 +23,20 @@ double tolerance_of(const std::string& text) {
 
 Validation validation_of(const Arguments& arguments) {
   const std::string against = arguments.find("--against").value_or("executor");
-  const app::Judge judge = against == "executor" ? app::Judge::executor : against == "spark" ? app::Judge::spark : app::Judge::log;
-  if (arguments.has("--master") && judge != app::Judge::spark) raise("--master says where Spark runs", "add --against spark");
+  const app::Judge judge = against == "executor" ? app::Judge::executor
+                           : against == "spark"  ? app::Judge::spark
+                                                 : app::Judge::log;
+  if (arguments.has("--master") && judge != app::Judge::spark)
+    raise("--master says where Spark runs", "add --against spark");
   const std::string path = *arguments.find("SCENARIO");
   const Progress progress;
-  app::ValidateRequest request{.scenario = or_raise(judge == app::Judge::spark ? app::load_scenario_for_spark(path) : app::load_scenario(path, progress.job())),
-     .judge = judge, .log = against, .master = arguments.find("--master"), .what_if = what_if_of(arguments)};
+  app::ValidateRequest request{
+      .scenario = or_raise(judge == app::Judge::spark ? app::load_scenario_for_spark(path)
+                                                      : app::load_scenario(path, progress.job())),
+      .judge = judge,
+      .log = against,
+      .master = arguments.find("--master"),
+      .what_if = what_if_of(arguments)};
   if (const auto tolerance = arguments.find("--tolerance")) request.tolerance = tolerance_of(*tolerance);
   return or_raise(app::validate(request, progress.job()));
 }
