@@ -27,7 +27,7 @@ const std::array<FeatureInfo, feature_count>& feature_infos() {
       {"sort_row", task_cpu, 80e-9, "a row sorted"},
       {"sort_byte", task_cpu, 1e-9, "a byte of it"},
       {"sort_comparison", task_cpu, 12e-9, "a comparison, where radix sort does not apply"},
-      {"sort_tie", task_cpu, 20e-9, "one on several keys, which must look past the prefix"},
+      {"sort_tie", task_cpu, 3e-9, "one that reads a further key, for each doubling of the rows past the cache"},
       {"merge_key", task_cpu, 40e-9, "a key column of a row in a sort-merge join"},
       {"output_value", task_cpu, 8e-9, "a value that a join puts out"},
       {"build_row", task_cpu, 150e-9, "a row put in a shuffled hash join's table"},
@@ -43,10 +43,12 @@ const std::array<FeatureInfo, feature_count>& feature_infos() {
       {"spill_byte", task_cpu, 3e-9, "a byte of rows spilled and read back"},
       {"collect_byte", task_cpu, 3e-9, "a byte of rows sent to the driver"},
 
-      {"task_wait", task_wait, 3e-3, "a task"},
+      {"task_wait", task_wait, 1.5e-3, "a task"},
       {"cpu_alone", task_wait, 0.06, "a CPU second of an executor's only task"},
       {"cpu_shared", task_wait, 0.15, "a CPU second of a task beside others"},
-      {"compile_shared", task_wait, 0.4, "a task's first CPU second in a stage, beside others"},
+      {"compile_shared", task_wait, 0.3, "a CPU second early in a stage, while the JIT compiler wants the same cores"},
+      {"compile_scan", task_wait, 0.4, "such a second again, if the stage reads files"},
+      {"operator_wait", task_wait, 4e-4, "an operator that a task is sent"},
       {"result_wait_byte", task_wait, 8e-9, "a byte of rows sent to the driver"},
 
       {"query", driver, 0.02, "a query"},

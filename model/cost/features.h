@@ -46,6 +46,8 @@ enum class Feature : std::uint8_t {
   cpu_alone,
   cpu_shared,
   compile_shared,
+  compile_scan,
+  operator_wait,
   result_wait_byte,
 
   query,

@@ -8,6 +8,7 @@
 #include "model/conf/runtime_keys.h"
 #include "model/core/overloaded.h"
 #include "model/plan/aggregate_buffers.h"
+#include "model/plan/traverse.h"
 #include "model/shuffle/unsafe_row.h"
 
 namespace joinscope {
@@ -46,17 +47,32 @@ void charge_scan(const Plan& node, const Scan& scan, const NodeLoad& own, Meter&
   }
 }
 
-void charge_sort(const std::vector<SortKey>& keys, const NodeLoad& input, Meter& meter) {
+// Whether each block that a sort reads was written in order, by a sort-merge join on the same keys.
+bool reads_sorted_runs(const Plan& sort, const std::vector<SortKey>& keys) {
+  const auto* read = sort.input()->as<StageRead>();
+  const auto same_name = [](const ExprPtr& key, const SortKey& wanted) { return key->name == wanted.expr->name; };
+  return read != nullptr && read->source && any_node(*read->source, [&](const Plan& node) {
+           const auto* join = node.as<Join>();
+           return join != nullptr && join->strategy == JoinStrategy::sort_merge &&
+                  std::ranges::equal(join->left_keys, keys, same_name);
+         });
+}
+
+// `runs` is the most sorted runs that a task's input can fall into.
+void charge_sort(const std::vector<SortKey>& keys, const NodeLoad& input, double runs, Meter& meter) {
   meter.add_per_task(Feature::task_operator);
   meter.add_per_row(Feature::sort_row, input);
   meter.add_per_byte(Feature::sort_byte, input);
   // Spark: SortExec.canUseRadixSort. One key that its 8-byte prefix orders fully needs no comparisons.
   if (keys.size() == 1 && !has_variable_part(keys[0].expr->type)) return;
   const auto comparisons = [&](std::size_t task) {
-    return input.task_rows[task] * std::log2(input.task_rows[task] + 1);
+    return input.task_rows[task] * std::log2(std::min(input.task_rows[task], runs) + 1);
   };
   meter.add(Feature::sort_comparison, comparisons);
-  if (keys.size() > 1) meter.add(Feature::sort_tie, comparisons);
+  if (keys.size() < 2 || runs != HUGE_VAL) return;
+  meter.add(Feature::sort_tie, [&](std::size_t task) {
+    return comparisons(task) * static_cast<double>(keys.size() - 1) * cache_misses(input.bytes_of(task));
+  });
 }
 
 void charge_join(const Plan& node, const Join& join, const NodeLoad& own, std::span<const NodeLoad* const> inputs,
@@ -125,7 +141,7 @@ void charge_write(const Exchange& exchange, const NodeLoad& own, const Conf& con
               [&](std::size_t task) { return filled_blocks(own.blocks_per_task, own.task_rows[task]); });
   }
   // Round-robin sorts its input first, so that a retry deals the same rows.
-  if (exchange.scheme == PartitionScheme::round_robin && exchange.partitions > 1) charge_sort({}, own, meter);
+  if (exchange.scheme == PartitionScheme::round_robin && exchange.partitions > 1) charge_sort({}, own, HUGE_VAL, meter);
 }
 
 }  // namespace
@@ -158,7 +174,10 @@ void charge_operator(const Plan& node, const NodeLoad& own, std::span<const Node
           [&](const Project&) { per_input_row(0); },
           [&](const Join& join) { charge_join(node, join, own, inputs, meter); },
           [&](const Aggregate& aggregate) { charge_aggregate(node, aggregate, own, *inputs[0], meter); },
-          [&](const Sort& sort) { charge_sort(sort.keys, own, meter); },
+          [&](const Sort& sort) {
+            charge_sort(sort.keys, own, reads_sorted_runs(node, sort.keys) ? inputs[0]->blocks_per_task : HUGE_VAL,
+                        meter);
+          },
           [&](const Limit& limit) { meter.add_per_row(Feature::sort_row, *inputs[0], limit.order.empty() ? 0 : 1); },
           [&](const Window& window) {
             meter.add_per_row(Feature::window_row, own, static_cast<double>(window.calls.size()));
@@ -181,18 +200,30 @@ void charge_operator(const Plan& node, const NodeLoad& own, std::span<const Node
       node.op);
 }
 
-void charge_waiting(std::span<const double> cpu_seconds, const NodeLoad* collected, const Conf& conf, Meter& meter) {
+void charge_waiting(const Plan& stage, std::span<const double> cpu_seconds, const NodeLoad& output, const Conf& conf,
+                    Meter& meter) {
   const Cluster cluster = cluster_of(conf);
-  const bool shares_cores = cluster.slots > 1 && std::ssize(cpu_seconds) > cluster.executors;
+  double operators = 0;
+  for_each_node(stage, [&](const Plan& node) {
+    operators += node.as<Project>() == nullptr && node.as<Filter>() == nullptr ? 1 : 0;
+  });
   meter.add_per_task(Feature::task_wait);
+  meter.add_per_task(Feature::operator_wait, operators);
+  if (stage.as<BroadcastExchange>() != nullptr) meter.add_per_byte(Feature::result_wait_byte, output);
+  const bool shares_cores = cluster.slots > 1 && std::ssize(cpu_seconds) > cluster.executors;
   meter.add(shares_cores ? Feature::cpu_shared : Feature::cpu_alone,
             [&](std::size_t task) { return cpu_seconds[task]; });
-  // Each stage's generated code is compiled anew, on cores that its first wave of tasks also wants.
-  const auto first_wave = static_cast<std::size_t>(cluster.total_slots());
-  if (shares_cores)
-    meter.add(Feature::compile_shared,
-              [&](std::size_t task) { return task < first_wave ? std::min(cpu_seconds[task], 1.0) : 0; });
-  if (collected != nullptr) meter.add_per_byte(Feature::result_wait_byte, *collected);
+  if (!shares_cores) return;
+
+  // Each stage's generated code is compiled anew, during the first moments that each slot spends in it.
+  constexpr double compiling_seconds = 0.7;
+  std::vector<double> left(std::min<std::size_t>(cluster.total_slots(), cpu_seconds.size()), compiling_seconds);
+  std::vector<double> early(cpu_seconds.size());
+  for (std::size_t task = 0; task < early.size(); ++task)
+    left[task % left.size()] -= early[task] = std::min(cpu_seconds[task], left[task % left.size()]);
+  meter.add(Feature::compile_shared, [&](std::size_t task) { return early[task]; });
+  if (any_node(stage, [](const Plan& node) { return node.as<Scan>() != nullptr; }))
+    meter.add(Feature::compile_scan, [&](std::size_t task) { return early[task]; });
 }
 
 }  // namespace joinscope

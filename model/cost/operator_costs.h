@@ -58,8 +58,9 @@ class Meter {
 void charge_operator(const Plan& node, const NodeLoad& own, std::span<const NodeLoad* const> inputs, const Conf& conf,
                      Meter& meter);
 
-// What a stage's tasks take beyond their CPU time, given that time. `collected` is what each sends to the driver.
-void charge_waiting(std::span<const double> cpu_seconds, const NodeLoad* collected, const Conf& conf, Meter& meter);
+// What a stage's tasks take beyond their CPU time, given that time. `output` is what the stage puts out.
+void charge_waiting(const Plan& stage, std::span<const double> cpu_seconds, const NodeLoad& output, const Conf& conf,
+                    Meter& meter);
 
 // Of `blocks`, those that get any of `rows`.
 double filled_blocks(double blocks, double rows);

@@ -62,8 +62,7 @@ Features waiting_features(const MeasuredStage& stage, const std::vector<double>&
   Features totals{};
   std::vector<TaskWork> tasks(stage.task_records.size());
   Meter meter(tasks, unpriced, 1, totals);
-  const NodeLoad output = measured_load(*stage.plan, stage);
-  charge_waiting(cpu_seconds, stage.plan->as<BroadcastExchange>() != nullptr ? &output : nullptr, conf, meter);
+  charge_waiting(*stage.plan, cpu_seconds, measured_load(*stage.plan, stage), conf, meter);
   return totals;
 }
 

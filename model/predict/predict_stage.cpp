@@ -73,7 +73,7 @@ class StagePredictor {
       TaskFlow sampling = flow;
       work.push_back(work_);
       work.back().id = sampling_stage_id(stage_.figures.stage.id);
-      stage_.figures.sample = finish(sampling, false, work.back());
+      stage_.figures.sample = finish(sampling, work.back());
       work_.parents.push_back(work.back().id);
     }
     if (exchange != nullptr || broadcast != nullptr) flow.rows = inputs_.data.derive(root_, std::array{flow.rows}, {});
@@ -85,7 +85,7 @@ class StagePredictor {
       stage_.output = {.rows = 1, .data_size = RowBytes::of(flow.load.row_bytes)};
     if (exchange != nullptr) write_shuffle(flow, *exchange);
     if (broadcast != nullptr) collect(flow, *broadcast);
-    stage_.figures.report = finish(flow, broadcast != nullptr, work_);
+    stage_.figures.report = finish(flow, work_);
     stage_.filled_tasks =
         static_cast<double>(std::ranges::count_if(flow.load.task_rows, [](double rows) { return rows >= 0.5; }));
     for (LimitReport& limit : stage_.figures.limits) limit.stage = work_.id;
@@ -184,12 +184,15 @@ class StagePredictor {
     stage_.output.data_size = RowBytes{size.built.count};
     stage_.output.has_null_key = side.rows - side.stored_rows >= 0.5;
     const Features& prices = inputs_.calibration.seconds_per;
-    stage_.build_seconds = rows * prices[Feature::broadcast_row] + size.built.real() * prices[Feature::broadcast_byte];
-    work_.driver_seconds_after = stage_.build_seconds;
+    const double inserting = rows * prices[Feature::broadcast_row];
+    work_.driver_seconds_after = inserting + size.built.real() * prices[Feature::broadcast_byte];
+    // An executor copies an integer-keyed relation in bulk, but inserts each row of any other again.
+    stage_.load_seconds = size.on_executor.real() * prices[Feature::broadcast_byte] +
+                          (packs_into_long(exchange.keys) ? 0 : inserting / 2);
     walk_.charge(root_, flow, {});
   }
 
-  StageReport finish(TaskFlow& flow, bool collects, StageWork& work) const {
+  StageReport finish(TaskFlow& flow, StageWork& work) const {
     Features totals{};
     const double factor = inputs_.data.cpu_factor(root_);
     Meter meter(flow.work, inputs_.calibration.seconds_per, factor, totals);
@@ -197,7 +200,7 @@ class StagePredictor {
     std::vector<double> cpu_seconds;
     cpu_seconds.reserve(flow.tasks());
     for (const TaskWork& task : flow.work) cpu_seconds.push_back(task.cpu_seconds / factor);
-    charge_waiting(cpu_seconds, collects ? &flow.load : nullptr, inputs_.conf, meter);
+    charge_waiting(root_, cpu_seconds, flow.load, inputs_.conf, meter);
 
     const auto total = [&](float TaskWork::* bytes) {
       return std::ranges::fold_left(flow.work, 0.0,

@@ -137,8 +137,7 @@ TaskFlow StageWalk::leaf(const Plan& node) {
     work_.local_read = work_.local_read || read->local;
     if (source.figures.broadcast && !read->reused && !cluster_.local) {
       work_.broadcast_bytes += source.figures.broadcast->collected.real();
-      work_.broadcast_load_seconds +=
-          source.build_seconds / 2;  // an executor decodes and inserts, but does not compress
+      work_.broadcast_load_seconds += source.load_seconds;
     }
     if (source.largest_list_bytes > 0) {
       figures_.limits.push_back({.name = "list of one key",

@@ -61,7 +61,7 @@ struct PredictedStage {
   RowsPtr rows;
   std::shared_ptr<ShuffleBlocks> blocks;
   double largest_list_bytes = 0;
-  double build_seconds = 0;
+  double load_seconds = 0;  // of a broadcast, on one executor
   double filled_tasks = 0;  // that put out any row
 };
 

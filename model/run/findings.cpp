@@ -157,7 +157,25 @@ class StageFindings {
                         : "Broadcast the other side, let AQE split the partition, or salt the key. --why says what AQE "
                           "did, and tune ranks the fixes.";
     }
+    if (const std::string hidden = hidden_size(stage); join != query_.joins.end() && !hidden.empty()) {
+      text += hidden;
+      advice =
+          "Past 2,000 partitions, map tasks report only their mean block. Set "
+          "spark.shuffle.accurateBlockSkewedFactor=5, so that AQE sees the skew.";
+    }
     add(stage, explodes ? "output_explosion" : "input_skew", lost, text + ".", std::move(advice));
+  }
+
+  std::string hidden_size(const StageReport& stage) const {
+    for (const ShuffleReport& shuffle : query_.shuffles) {
+      if (!std::ranges::contains(stage.parents, shuffle.stage) || !shuffle.skew_threshold) continue;
+      const auto largest = std::ranges::max_element(shuffle.partition_bytes);
+      const double reported = shuffle.reported_bytes.at(largest - shuffle.partition_bytes.begin());
+      if (reported <= *shuffle.skew_threshold && *largest > 2 * *shuffle.skew_threshold) {
+        return fmt::format(". Its partition holds {}, but AQE is told {}", bytes_text(*largest), bytes_text(reported));
+      }
+    }
+    return "";
   }
 
   const HotKeyReport* heaviest_key(const StageReport& stage) const {
