@@ -44,6 +44,7 @@ class SelectAnalyzer {
         extracted_.grouping_id)
       aggregate(grouping);
     if (having_) add(Filter{having_});
+    if (!extracted_.windows.empty()) compute_items_below_windows();
     for (Window& window : extracted_.windows) add_window(std::move(window));
     if (generate_) generate_->kept = plan_->output, add(std::move(*generate_));
 
@@ -208,6 +209,29 @@ class SelectAnalyzer {
       for (WindowCall& each : window.calls) lift(each.function, select_.hint_offset);
     }
     plan_ = grouping.plan();
+  }
+
+  // Spark computes the other selected expressions first, so that an alias is shuffled beside the column that it names.
+  void compute_items_below_windows() {
+    std::vector<NamedExpr> columns = passed_through(plan_->output);
+    const auto is_ready = [&](ColumnId id) { return std::ranges::contains(plan_->output, id, &Column::id); };
+    for (Item& item : items_) {
+      if ((item.expr->kind == ExprKind::column && !item.aliased) ||
+          any_part(*item.expr, [](const Expr& part) { return part.subquery != nullptr; }) ||
+          !std::ranges::all_of(references(*item.expr), is_ready))
+        continue;
+      columns.push_back(analysis_.named(item.name, item.expr));
+      const ExprPtr computed = column_ref(columns.back().column);
+      for (auto* keys : {&distribution_, &order_}) {
+        for (SortKey& key : *keys) {
+          key.expr = replace_parts(key.expr, [&](const ExprPtr& part) {
+            return part->kind != ExprKind::literal && same_expr(*part, *item.expr) ? computed : nullptr;
+          });
+        }
+      }
+      item = {computed, item.name, false, item.offset};
+    }
+    plan_ = analysis_.project(plan_, std::move(columns));
   }
 
   // Spark: ExtractWindowExpressions. Keys and arguments are computed below the window, and so before its shuffle.

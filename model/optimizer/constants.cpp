@@ -25,10 +25,7 @@ ExprPtr with_equal_constants(const ExprPtr& condition) {
   }
   bool changed = false;
   for (ExprPtr& part : parts) {
-    const ExprPtr& comparison = is_call(*part, "not") ? part->args[0] : part;
-    if ((!is_call(*comparison, "=") && !is_call(*comparison, "<=>")) || std::ranges::contains(sources, part) ||
-        has_subquery(*part))
-      continue;
+    if (std::ranges::contains(sources, part) || has_subquery(*part) || is_call(*part, "isnotnull")) continue;
     const ExprPtr replaced = substitute(part, constants);
     changed |= std::exchange(part, replaced) != replaced;
   }

@@ -39,6 +39,7 @@ class Constraints {
 
   // cast(a) = b hands b's facts on to cast(a), but not the other way.
   void add_through_casts(const Exprs& conditions) {
+    constexpr std::size_t most_facts = 500;  // each cast can double them
     for (const ExprPtr& equality : conditions) {
       if (!is_call(*equality, "=")) continue;
       for (const std::size_t i : {0UZ, 1UZ}) {
@@ -46,9 +47,13 @@ class Constraints {
         const ExprPtr& column = equality->args[1 - i];
         if (cast->kind != ExprKind::cast || !is_column(*cast->args[0]) || !is_column(*column)) continue;
         for (const ExprPtr& fact : Exprs(facts_)) {
-          const ExprPtr led = substitute(fact, leaders_);
-          if (ColumnSet(*led).ids() != std::vector{leader_of(column->column)}) continue;
-          facts_.push_back(substitute(led, {{leader_of(column->column), cast}}));
+          const ExprPtr handed_on = rewrite(fact, [&](const ExprPtr& part) {
+            return is_column(*part) && leader_of(part->column) == leader_of(column->column) ? cast : part;
+          });
+          const bool is_cast_equality =
+              is_call(*fact, "=") && (fact->args[0]->kind == ExprKind::cast || fact->args[1]->kind == ExprKind::cast) &&
+              ColumnSet(*fact).ids().size() > 1;
+          if (handed_on != fact && !is_cast_equality && facts_.size() < most_facts) facts_.push_back(handed_on);
         }
       }
     }

@@ -141,6 +141,7 @@ ExprPtr simplify_connective(const ExprPtr& expr) {
     if (is_true(*expr->args[i])) return expr->args[is_and ? 1 - i : i];
     if (is_false_literal(expr->args[i])) return expr->args[is_and ? i : 1 - i];
   }
+  if (same_expr(*expr->args[0], *expr->args[1]) && is_deterministic(*expr)) return expr->args[0];
   return is_and ? expr : factor_disjunction(expr);
 }
 

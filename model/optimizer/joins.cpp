@@ -159,7 +159,8 @@ PlanPtr push_semi_join(const PlanPtr& node, const Conf& conf) {
     const bool broadcasts = join->hints[1] == JoinHint::broadcast ||
                             SizeEstimator(conf).of(right).bytes <= static_cast<double>(conf[keys::broadcast_threshold]);
     const bool on_keys = reads_only(ColumnSet(std::span(left->output).first(aggregate->keys.size())));
-    if (!broadcasts || !on_keys || equi_keys(*node).left.empty()) return node;
+    const bool needs_keys = conf.version() >= SparkVersion{4, 0};
+    if (!broadcasts || !on_keys || (needs_keys && equi_keys(*node).left.empty())) return node;
     return with_inputs(left, {over(left->input(), definitions(aggregate->keys))});
   }
   if (left->as<Sort>() || left->as<Exchange>() || left->as<Coalesce>()) return with_inputs(left, {over(left->input())});

@@ -161,11 +161,9 @@ class RuntimeFilters {
     if (node->inputs.empty())
       return selective && is_repeatable(*top) ? std::optional(Lineage{top, top_key}) : std::nullopt;
     const auto* join = node->as<Join>();
-    if (!join || conf_.version() < SparkVersion{3, 5}) return std::nullopt;
-    for (const Side side : both_sides) {
-      // Padding can turn a null into a key that the side itself never held.
-      if (keeps_unmatched(join->type, other(side)) && !is_column(*key)) continue;
-      if (ColumnSet(node->input(side)->output).covers(*key)) return bloom_source(node->input(side), key);
+    if (!join || !is_column(*key) || conf_.version() < SparkVersion{3, 5}) return std::nullopt;
+    for (const PlanPtr& input : node->inputs) {
+      if (ColumnSet(input->output).covers(*key)) return bloom_source(input, key);
     }
     return std::nullopt;
   }
