@@ -124,7 +124,9 @@ class FrameWriter {
       return made;
     }
     Chain made = chain(*node.input());
-    const std::vector<std::string> names = unique_names(node.output);
+    std::vector<Column> briefly = node.output;
+    for (Column& each : briefly) each.name = each.name.substr(0, std::max(each.name.find('('), 1UZ));
+    const std::vector<std::string> names = unique_names(briefly);
     std::vector<std::string> columns;
     const auto name = [&] { return ".alias(" + python_string(names[columns.size()]) + ")"; };
     for (const NamedExpr& key : aggregate.keys) columns.push_back(column(*key.expr) + name());

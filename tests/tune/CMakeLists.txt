@@ -1,0 +1,1 @@
+joinscope_tests(tune joinscope::app)
