@@ -5,10 +5,11 @@
 #include <algorithm>
 #include <array>
 
-#include "app/calibrate/calibration_file.h"
 #include "app/files/files.h"
 #include "app/inspect/load_log.h"
+#include "app/lift/log_input.h"
 #include "app/scenario/load.h"
+#include "app/tune/apply.h"
 #include "formats/edit/json_edit.h"
 #include "formats/scenario/scenario.h"
 #include "model/conf/syntax.h"
@@ -104,13 +105,28 @@ Loaded load(const Draft& draft, const Job& job) {
   Loaded loaded{draft.path, draft.text};
   if (draft.text) {
     loaded.input = or_raise(open_input(scenario_as_written(draft, job), job));
-    loaded.conf = loaded.input->conf();
+
   } else {
     const auto log = or_raise(load_log(draft.path, job));
-    loaded.conf = conf_of(*log);
+    loaded.input = open_log(log);
     loaded.measured = std::make_shared<const RunReport>(observed_report(*log, {.timeline = true}));
   }
+  loaded.conf = loaded.input->conf();
   return loaded;
+}
+
+std::vector<std::string> sql_edits(const Draft& draft) {
+  std::vector<std::string> edits{draft.hint, draft.rewrite};
+  std::erase(edits, "");
+  return draft.text ? edits : std::vector<std::string>{};
+}
+
+Applied with_sql_edits(const InputPtr& input, const Draft& draft, const Job& job) {
+  if (sql_edits(draft).empty()) return {input};
+  Applied applied = or_raise(apply_rewrites(input, what_if_of(draft), sql_edits(draft), job));
+  if (applied.dismissed.empty()) return applied;
+  const Dismissal& first = applied.dismissed.front();
+  raise(fmt::format("{} does not apply: {}", first.rewrite, first.reason), "choose another, or none");
 }
 
 }  // namespace
@@ -130,6 +146,8 @@ Expected<Draft> changed(Draft draft, std::string_view key, std::string_view valu
     if (key == "scale") {
       draft.scale = parse_conf_number(value).value_or(0);
       if (!(draft.scale > 0)) raise(fmt::format("{:?} is not a scale", value), "write a number above 0");
+    } else if (key == "hint" || key == "rewrite") {
+      (key == "hint" ? draft.hint : draft.rewrite) = value;
     } else if (key == "sql") {
       put_json(draft, "/sql", formats::sql_lines_json(value));
     } else if (key.starts_with('/')) {
@@ -141,6 +159,13 @@ Expected<Draft> changed(Draft draft, std::string_view key, std::string_view valu
     }
     return std::move(draft);
   });
+}
+
+Expected<Draft> with_fix(Draft draft, const Recommendation& fix) {
+  for (const auto& [key, value] : fix.conf) draft.conf[key] = value;
+  if (!fix.sql) return draft;
+  draft.hint = draft.rewrite = "";
+  return changed(std::move(draft), "sql", *fix.sql);
 }
 
 Expected<Draft> with_hot_key(Draft draft, const std::string& table, const std::string& column, std::string_view value,
@@ -161,6 +186,8 @@ Expected<Draft> with_hot_key(Draft draft, const std::string& table, const std::s
 Expected<Draft> save_draft(Draft draft, const fs::path& path) {
   return caught([&] {
     if (!draft.text) raise("a log cannot be saved", "copy the command instead, which holds every change");
+    if (!sql_edits(draft).empty())
+      draft = or_raise(with_fix(draft, *with_sql_edits(load(draft, {}).input, draft, {}).change));
     for (const auto& [key, value] : std::exchange(draft.conf, {}))
       put_json(draft, "/conf" + pointer_step(key), json_string(value));
     const fs::path target = fs::absolute(path).lexically_normal();
@@ -186,6 +213,8 @@ std::string command_line(const Draft& draft, std::optional<std::int64_t> query) 
   }
   for (const auto& [key, value] : draft.conf) command += " --conf " + shell_word(fmt::format("{}={}", key, value));
   if (draft.scale != 1) command += fmt::format(" --scale {}", draft.scale);
+  for (const std::string& edit : sql_edits(draft)) command += " --apply " + shell_word(edit);
+  for (const std::string& hint : what_if_of(draft).hints) command += " --hint " + shell_word(hint);
   if (query) command += fmt::format(" --query {}", *query);
   return prelude + command;
 }
@@ -193,19 +222,20 @@ std::string command_line(const Draft& draft, std::optional<std::int64_t> query) 
 WhatIf what_if_of(const Draft& draft) {
   WhatIf what_if{.scale = draft.scale};
   for (const auto& [key, value] : draft.conf) what_if.conf.push_back({key, value});
+  if (!draft.text && !draft.hint.empty()) what_if.hints = {draft.hint};
   return what_if;
 }
 
 Expected<Evaluation> evaluate(const Draft& draft, Loaded loaded, Detail detail, const Job& job) {
   return caught([&] {
-    const bool reusable = (loaded.input || loaded.measured) && loaded.path == draft.path && loaded.text == draft.text;
+    const bool reusable = loaded.input && loaded.path == draft.path && loaded.text == draft.text;
     if (!reusable) loaded = load(draft, job);
-    if (loaded.measured && !draft.has_what_if()) return Evaluation{loaded, loaded.conf, loaded.measured};
-    if (!loaded.input) loaded.input = or_raise(open_input(draft.path, job));
+    if (loaded.measured && !draft.has_what_if()) return Evaluation{loaded, loaded.conf, loaded.measured, loaded.input};
+    const InputPtr input = with_sql_edits(loaded.input, draft, job).input;
     WhatIf what_if = what_if_of(draft);
     what_if.timeline = detail == Detail::timeline;
-    auto report = std::make_shared<const RunReport>(or_raise(loaded.input->explain(what_if, job)));
-    return Evaluation{loaded, with_changes(loaded.conf, draft), std::move(report)};
+    auto report = std::make_shared<const RunReport>(or_raise(input->explain(what_if, job)));
+    return Evaluation{loaded, with_changes(loaded.conf, draft), std::move(report), input};
   });
 }
 

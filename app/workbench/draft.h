@@ -10,7 +10,7 @@
 #include <string_view>
 
 #include "app/explain/input.h"
-#include "model/log/application_log.h"
+#include "model/tune/tuning.h"
 
 namespace joinscope::app {
 
@@ -20,22 +20,27 @@ struct Draft {
   std::optional<std::string> text;  // a scenario's JSON; nothing for a log
   std::map<std::string, std::string> conf;
   double scale = 1;
+  std::string hint;     // as `--apply` takes it for a scenario, and `--hint` for a log
+  std::string rewrite;  // as `--apply` takes it
 
   bool operator==(const Draft&) const = default;
-  bool has_what_if() const { return !conf.empty() || scale != 1; }
+  bool has_what_if() const { return !conf.empty() || scale != 1 || !hint.empty() || !rewrite.empty(); }
 };
 
 // A scenario or a log; or data files, which join the tables of `current` if that is a scenario.
 Expected<Draft> open_draft(std::span<const std::filesystem::path> paths, const Draft& current = {});
 
-// `key` is a Spark key, "scale", "sql", or a JSON pointer into the scenario ("/tables/orders/rows").
+// `key` is a Spark key, "scale", "hint", "rewrite", "sql", or a JSON pointer into the scenario ("/tables/orders/rows").
 Expected<Draft> changed(Draft draft, std::string_view key, std::string_view value);
+
+// With a recommendation of `tune` for this draft.
+Expected<Draft> with_fix(Draft draft, const Recommendation& fix);
 
 // States that `share` of a table's rows have `value` in a column.
 Expected<Draft> with_hot_key(Draft draft, const std::string& table, const std::string& column, std::string_view value,
                              std::string_view share);
 
-// Writes the scenario with its conf changes, and returns the draft of that file. Table paths are kept working.
+// Writes the scenario with every change but the scale, and returns the draft of that file. Table paths keep working.
 Expected<Draft> save_draft(Draft draft, const std::filesystem::path& path);
 
 // The `joinscope` command that gives the same answer, for a POSIX shell. Unsaved text goes in a here-document.
@@ -46,7 +51,7 @@ struct Loaded {
   std::filesystem::path path;
   std::optional<std::string> text;
   Conf conf = Conf();
-  InputPtr input;                             // of a log, null until the first what-if
+  InputPtr input;
   std::shared_ptr<const RunReport> measured;  // of a log
 };
 
@@ -54,6 +59,7 @@ struct Evaluation {
   Loaded loaded;
   Conf conf = Conf();  // with the draft's changes
   std::shared_ptr<const RunReport> report;
+  InputPtr input;  // with the draft's hint and rewrite, if it is a scenario
 };
 
 enum class Detail : bool { figures, timeline };
@@ -63,7 +69,7 @@ Expected<Evaluation> evaluate(const Draft& draft, Loaded loaded, Detail detail, 
 
 WhatIf what_if_of(const Draft& draft);
 
-// The scenario with the draft's conf, before its files are profiled.
+// The scenario with the draft's conf, before its files are profiled or its SQL is rewritten.
 Expected<Scenario> scenario_of(const Draft& draft, const Job& job = {});
 
 // The byte of the query at which a fault in the scenario's text stands, if it is in the query.

@@ -5,14 +5,16 @@
 
 #include <algorithm>
 #include <cmath>
-#include <functional>
+#include <set>
 
+#include "app/tune/edit.h"
 #include "formats/edit/json_edit.h"
 #include "model/conf/cluster.h"
 #include "model/conf/keys.h"
 #include "model/conf/syntax.h"
 #include "model/core/bytes.h"
 #include "model/core/text.h"
+#include "model/report/outline.h"
 #include "model/report/wording.h"
 
 namespace joinscope::app {
@@ -54,6 +56,52 @@ std::optional<Knob> skew_knob(const Draft& draft) {
       parse_conf_number(share.substr(0, share.size() - in_percent)).value_or(0) * (in_percent ? 1 : 100);
   return slider("Skew: " + hot->name, hot->pointer, {0.1, 0.5, 1, 2, 5, 10, 15, 20, 30, 40, 50, 60, 70, 80}, percent,
                 percent, share_stop);
+}
+
+Knob choice(std::string label, std::string key, std::vector<KnobStop> stops, const std::string& present) {
+  stops.insert(stops.begin(), {"", "none"});
+  auto chosen = std::ranges::find(stops, present, &KnobStop::value);
+  if (chosen == stops.end()) chosen = stops.insert(chosen, {present, present});
+  const auto at = static_cast<std::size_t>(chosen - stops.begin());
+  return {std::move(label), std::move(key), std::move(stops), at, KnobKind::choice};
+}
+
+std::vector<KnobStop> scenario_hints(const Input& input) {
+  std::vector<KnobStop> stops;
+  const std::vector<HintSite> sites = hint_sites(*input.scenario(), input.conf());
+  for (const std::string hint : {"broadcast", "shuffle-hash", "merge"}) {
+    for (const HintSite& site : sites)
+      stops.push_back({hint + site.suffix, hint + " " + site.suffix.substr(1, site.suffix.rfind('@') - 1)});
+  }
+  if (std::ranges::contains(sites, true, &HintSite::hinted)) stops.push_back({"drop-hints", "drop every hint"});
+  return stops;
+}
+
+// For the tables that the leading query scans: "Scan parquet orders [id]".
+std::vector<KnobStop> log_hints(const RunReport& measured) {
+  const QueryReport* query = leading_query(measured);
+  if (query == nullptr || !query->final_plan || query->joins.empty()) return {};
+  std::set<std::string> tables;
+  for (const OutlineNode& node : outline(*query->final_plan)) {
+    const std::string line = node.view.name + " " + node.view.detail;
+    const std::string_view head = trimmed(std::string_view(line).substr(0, line.find('[')));
+    if (line.starts_with("Scan")) tables.emplace(head.substr(head.rfind(' ') + 1));
+  }
+  std::vector<KnobStop> stops;
+  for (const char* hint : {"BROADCAST", "SHUFFLE_HASH", "MERGE"}) {
+    for (const std::string& table : tables)
+      stops.push_back({fmt::format("{}({})", hint, table), lower(hint) + " " + table});
+  }
+  return stops;
+}
+
+std::vector<KnobStop> rewrite_stops() {
+  std::vector<KnobStop> stops;
+  for (const Rewrite& rewrite : rewrites()) {
+    if (rewrite.effect == RewriteEffect::same_rows)
+      stops.push_back({std::string(rewrite.name), std::string(rewrite.name)});
+  }
+  return stops;
 }
 
 KnobPoint point_of(const RunReport& report, std::int64_t id) {
@@ -99,8 +147,13 @@ std::vector<Knob> knobs_of(const Draft& draft, const Evaluation& evaluation) {
                                    {"Split skewed partitions", &keys::skew_join},
                                    {"Merge small partitions", &keys::coalesce_enabled},
                                    {"Prefer sort-merge join", &keys::prefer_sort_merge}}) {
-    knobs.push_back({label, std::string(key->name), {{"false", "off"}, {"true", "on"}}, conf[*key] ? 1UZ : 0UZ, true});
+    knobs.push_back(
+        {label, std::string(key->name), {{"false", "off"}, {"true", "on"}}, conf[*key] ? 1UZ : 0UZ, KnobKind::toggle});
   }
+  knobs.push_back(choice("Hint", "hint",
+                         measured != nullptr ? log_hints(*measured) : scenario_hints(*evaluation.loaded.input),
+                         draft.hint));
+  if (measured == nullptr) knobs.push_back(choice("Rewrite", "rewrite", rewrite_stops(), draft.rewrite));
   return knobs;
 }
 

@@ -15,13 +15,15 @@ struct KnobStop {
   std::string text;   // for people
 };
 
+enum class KnobKind : std::uint8_t { slider, toggle, choice };
+
 // One thing to turn, with the values worth trying.
 struct Knob {
   std::string label;
   std::string key;  // for `changed`
   std::vector<KnobStop> stops;
   std::size_t at = 0;
-  bool is_switch = false;  // then its stops are off and on
+  KnobKind kind = KnobKind::slider;  // a toggle's stops are off and on
 };
 
 // The input's own value and the present one are always among a knob's stops.

@@ -40,7 +40,8 @@ std::string_view tone_class(Tone tone) {
 std::string block_html(const Paragraph& paragraph) {
   const std::string text = html_text(paragraph.text);
   const std::string_view tone = tone_class(paragraph.tone);
-  if (paragraph.verbatim) return fmt::format("<pre>{}</pre>\n", text);
+  if (paragraph.verbatim)
+    return fmt::format("<b class=\"{}\">{}</b><pre>{}</pre>\n", tone, html_text(paragraph.label), text);
   if (paragraph.label.empty()) return fmt::format("<p class=\"{}\">{}</p>\n", tone, text);
   return fmt::format("<p><b class=\"{}\">{}</b>{}</p>\n", tone, html_text(paragraph.label), text);
 }

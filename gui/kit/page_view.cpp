@@ -12,7 +12,10 @@ QString toned(std::string_view text, Tone tone, bool bold = false) {
 }
 
 QString rich_text(const Paragraph& paragraph) {
-  if (paragraph.verbatim) return "<pre>" + toned(paragraph.text, Tone::plain) + "</pre>";
+  if (paragraph.verbatim)
+    return "<p>" + toned(paragraph.label, paragraph.tone, true) +
+           R"(</p><pre style="margin:0 0 4px 16px;white-space:pre-wrap">)" + toned(paragraph.text, Tone::plain) +
+           "</pre>";
   if (paragraph.label.empty()) return "<p>" + toned(paragraph.text, paragraph.tone) + "</p>";
   return "<p>" + toned(paragraph.label, paragraph.tone, true) + " " +
          toned(paragraph.text, paragraph.tone == Tone::faint ? Tone::faint : Tone::plain) + "</p>";

@@ -38,7 +38,7 @@ class Session : public QObject {
 
   bool save(const std::filesystem::path& path);
   bool text_unsaved() const { return draft_.text && draft_.text != saved_text_; }
-  bool unsaved() const { return text_unsaved() || (draft_.text && !draft_.conf.empty()); }
+  bool unsaved() const { return text_unsaved() || (draft_.text && draft_.has_what_if()); }
 
   void pin_baseline(bool pinned);
   bool pinned() const { return pinned_ != nullptr; }

@@ -40,6 +40,7 @@ QString style_sheet_of(const Theme& colours) {
     QTabBar::tab { padding: 7px 13px; color: %1; border-bottom: 3px solid transparent }
     QTabBar::tab:selected { color: %5; border-color: %6 }
     QTabBar::tab:focus:selected { background: %7 }
+    QScrollArea[role=side] { min-width: 15.5em; max-width: 15.5em }
     QToolBar { border: 0; spacing: 2px; padding: 2px 6px }
     QCheckBox::indicator:unchecked { border: 1px solid %1; border-radius: 2px; width: 11px; height: 11px }
     QSlider::groove:horizontal { height: 4px; background: %4; border-radius: 2px }
@@ -107,6 +108,7 @@ QPushButton* button(const QString& text, const std::function<void()>& on_click) 
 QBoxLayout* box(QBoxLayout::Direction direction, std::initializer_list<QWidget*> widgets, int margin) {
   auto* layout = new QBoxLayout(direction);
   layout->setContentsMargins(margin, margin, margin, margin);
+  layout->setSpacing(8);
   for (QWidget* widget : widgets) widget == nullptr ? layout->addStretch() : layout->addWidget(widget);
   return layout;
 }

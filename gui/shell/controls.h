@@ -5,7 +5,7 @@
 
 namespace joinscope::gui {
 
-// A slider or a switch that changes the session. Its control has the knob's key for an object name.
+// A slider, a switch or a list that changes the session. Its control has the knob's key for an object name.
 class KnobControl : public QWidget {
  public:
   KnobControl(Session& session, const app::Knob& knob);
@@ -13,12 +13,16 @@ class KnobControl : public QWidget {
   const app::Knob& knob() const { return knob_; }
 
  private:
+  void make_switch(Session& session);
+  void make_choice(Session& session);
+  void make_slider(Session& session);
   void show_value();
 
   app::Knob knob_;
   QSlider* slider_ = nullptr;
   QLabel* value_ = nullptr;
   QCheckBox* switch_ = nullptr;
+  QComboBox* choice_ = nullptr;
 };
 
 // Every knob of the input, any other key by name, and the baseline.

@@ -50,6 +50,7 @@ class WhatIfPanel : public QWidget {
     const std::vector<app::Knob> knobs = app::knobs_of(session_.draft(), session_.evaluation());
     if (!std::ranges::equal(knobs, controls_, {}, &app::Knob::key,
                             [](const KnobControl* one) { return one->knob().key; })) {
+      knobs_->setSpacing(5);
       qDeleteAll(std::exchange(controls_, {}));
       for (const app::Knob& knob : knobs) knobs_->addWidget(controls_.emplace_back(new KnobControl(session_, knob)));
     }
@@ -74,41 +75,61 @@ class WhatIfPanel : public QWidget {
 
 KnobControl::KnobControl(Session& session, const app::Knob& knob) : knob_(knob) {
   setToolTip(tip_text(qt(knob.key)));
-  if (knob.is_switch) {
-    switch_ = new QCheckBox(qt(knob.label));
-    switch_->setObjectName(qt(knob.key));
-    setLayout(box(QBoxLayout::TopToBottom, {switch_}));
-    connect(switch_, &QCheckBox::clicked, this, [this, &session](bool on) {
-      session.edit(app::changed(session.draft(), knob_.key, knob_.stops[on ? 1 : 0].value));
-    });
-  } else {
-    slider_ = new QSlider(Qt::Horizontal);
-    slider_->setObjectName(qt(knob.key));
-    slider_->setAccessibleName(qt(knob.label));
-    slider_->setPageStep(1);
-    value_ = plain_label("", "heading");
-    QLabel* label = plain_label(qt(knob.label));
-    label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    QBoxLayout* names = box(QBoxLayout::LeftToRight, {label, value_});
-    names->setStretch(0, 1);
-    QBoxLayout* layout = box(QBoxLayout::TopToBottom, {slider_});
-    layout->setSpacing(1);
-    layout->insertLayout(0, names);
-    setLayout(layout);
-    connect(slider_, &QSlider::sliderReleased, this, [&session] { session.end_gesture(); });
-    connect(slider_, &QSlider::valueChanged, this, [this, &session](int at) {
-      knob_.at = at;
-      show_value();
-      session.change(knob_.key, knob_.stops[at].value);
-    });
+  switch (knob.kind) {
+    case app::KnobKind::slider: make_slider(session); break;
+    case app::KnobKind::toggle: make_switch(session); break;
+    case app::KnobKind::choice: make_choice(session); break;
   }
+  focusProxy()->setObjectName(qt(knob.key));
+  focusProxy()->setAccessibleName(qt(knob.label));
   show_knob(knob);
+}
+
+void KnobControl::make_switch(Session& session) {
+  setFocusProxy(switch_ = new QCheckBox(qt(knob_.label), this));
+  setLayout(box(QBoxLayout::TopToBottom, {switch_}));
+  connect(switch_, &QCheckBox::clicked, this, [this, &session](bool on) {
+    session.edit(app::changed(session.draft(), knob_.key, knob_.stops[on ? 1 : 0].value));
+  });
+}
+
+void KnobControl::make_choice(Session& session) {
+  setFocusProxy(choice_ = new QComboBox(this));
+  choice_->setFixedWidth(10 * fontMetrics().height());
+  setLayout(box(QBoxLayout::LeftToRight, {plain_label(qt(knob_.label)), nullptr, choice_}));
+  connect(choice_, &QComboBox::activated, this,
+          [this, &session](int at) { session.change(knob_.key, knob_.stops[at].value); });
+}
+
+void KnobControl::make_slider(Session& session) {
+  setFocusProxy(slider_ = new QSlider(Qt::Horizontal, this));
+  slider_->setPageStep(1);
+  value_ = plain_label("", "heading");
+  QLabel* label = plain_label(qt(knob_.label));
+  label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+  QBoxLayout* names = box(QBoxLayout::LeftToRight, {label, value_});
+  names->setStretch(0, 1);
+  QBoxLayout* layout = box(QBoxLayout::TopToBottom, {slider_});
+  layout->setSpacing(1);
+  layout->insertLayout(0, names);
+  setLayout(layout);
+  connect(slider_, &QSlider::sliderReleased, this, [&session] { session.end_gesture(); });
+  connect(slider_, &QSlider::valueChanged, this, [this, &session](int at) {
+    knob_.at = at;
+    show_value();
+    session.change(knob_.key, knob_.stops[at].value);
+  });
 }
 
 void KnobControl::show_knob(const app::Knob& knob) {
   if (slider_ != nullptr && slider_->isSliderDown()) return;
   knob_ = knob;
   if (switch_ != nullptr) return switch_->setChecked(knob.at == 1);
+  if (choice_ != nullptr) {
+    choice_->clear();
+    for (const app::KnobStop& stop : knob.stops) choice_->addItem(qt(stop.text));
+    return choice_->setCurrentIndex(static_cast<int>(knob.at));
+  }
   const QSignalBlocker quiet(slider_);
   slider_->setRange(0, static_cast<int>(knob.stops.size()) - 1);
   slider_->setValue(static_cast<int>(knob.at));
@@ -119,7 +140,7 @@ void KnobControl::show_value() { value_->setText(qt(knob_.stops[knob_.at].text))
 
 QWidget* make_what_if_panel(Session& session) {
   QScrollArea* area = scrolling(new WhatIfPanel(session));
-  area->setFixedWidth(16 * area->fontMetrics().height() + 10);
+  area->setProperty("role", "side");
   return area;
 }
 

@@ -43,6 +43,8 @@ Qt::ColorScheme chosen_scheme() { return static_cast<Qt::ColorScheme>(QSettings(
 }  // namespace
 
 Window::Window(const fs::path& scenarios) {
+  usual_font_.setPointSizeF(std::max(usual_font_.pointSizeF(), 10.0));
+  QApplication::setFont(usual_font_);
   use_colour_scheme(chosen_scheme());
   connect(QApplication::styleHints(), &QStyleHints::colorSchemeChanged, this,
           [] { use_colour_scheme(chosen_scheme()); });
@@ -254,6 +256,9 @@ bool Window::save(bool ask) {
   if (ask || path.empty())
     path = path_of(QFileDialog::getSaveFileName(this, "Save the scenario", QFileInfo(path).filePath(), "*.json"));
   if (path.empty() || !session_.save(path)) return false;
+  if (session_.draft().scale != 1)
+    QMessageBox::information(this, "joinscope",
+                             "Saved, but a scenario holds no data size factor. Copy as command keeps it.");
   remember(session_.draft().path);
   return true;
 }

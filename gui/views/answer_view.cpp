@@ -1,5 +1,6 @@
 #include "gui/kit/page_view.h"
 #include "gui/views/views.h"
+#include "model/diff/run_diff.h"
 #include "model/report/answer.h"
 #include "model/report/wording.h"
 
@@ -11,9 +12,10 @@ class AnswerView : public View {
   explicit AnswerView(Session& shown) : View(shown) {
     QBoxLayout* layout = box(QBoxLayout::TopToBottom, {page_});
     layout->setSpacing(0);
-    layout->addLayout(box(QBoxLayout::LeftToRight, {why_, complete_, nullptr}, 8));
+    layout->addLayout(box(QBoxLayout::LeftToRight, {why_, complete_, compare_, nullptr}, 8));
     setLayout(layout);
-    for (QCheckBox* option : {why_, complete_}) connect(option, &QCheckBox::toggled, this, [this] { refresh(); });
+    for (QCheckBox* option : {why_, complete_, compare_})
+      connect(option, &QCheckBox::toggled, this, [this] { refresh(); });
   }
 
   QWidget& picture() override { return *page_; }
@@ -24,10 +26,15 @@ class AnswerView : public View {
     AnswerOptions options{.why = why_->isChecked(), .complete = complete_->isChecked()};
     if (session.query() != nullptr && session.query() != leading_query(*session.report()))
       options.query = session.query()->id;
-    page_->show_page(answer(*session.report(), options));
+    const ReportPtr baseline = session.baseline();
+    compare_->setEnabled(baseline != nullptr);
+    page_->show_page(baseline && compare_->isChecked()
+                         ? diff_page(diff_runs(*baseline, *session.report(), {"baseline", "now"}), options.complete)
+                         : answer(*session.report(), options));
   }
 
   PageView* page_ = new PageView;
+  QCheckBox* compare_ = new QCheckBox("Compare with the baseline");
   QCheckBox* why_ = new QCheckBox("Give every reason");
   QCheckBox* complete_ = new QCheckBox("Cut no list short");
 };

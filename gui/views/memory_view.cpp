@@ -51,6 +51,8 @@ class MemoryCanvas : public Canvas {
     std::ranges::stable_sort(broadcasts, std::greater{}, &BroadcastReport::bytes);
     // The largest broadcast leads, and the rest follow the limits, so that those stay in view.
     if (!broadcasts.empty()) paint_flow(painter, broadcasts.front());
+    if (broadcasts.empty())
+      draw_text(painter, band(2), "Nothing is broadcast, so no table passes through the driver.", theme().faint);
     paint_limits(painter, query->limits);
     paint_spills(painter);
     for (const BroadcastReport& broadcast : broadcasts | std::views::drop(1)) paint_flow(painter, broadcast);

@@ -62,8 +62,8 @@ struct PartitionChart {
 
   void paint_reads(QPainter& painter) const {
     if (shuffle.reads.empty()) return;
-    const double y = plot.bottom() + 5;
-    draw_text(painter, {0, y - 3, plot.left() - 8, line}, "tasks", theme().faint, Qt::AlignRight);
+    const double y = plot.bottom() + 0.7 * line;
+    draw_text(painter, {0, y - line / 4, plot.left() - 8, line}, "tasks", theme().faint, Qt::AlignRight);
     double painted_to = 0;
     for (bool odd = false; const PartitionRead& read : shuffle.reads) {
       if (x_of(read.end_partition) < painted_to + 1) continue;

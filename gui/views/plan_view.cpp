@@ -80,7 +80,7 @@ class PlanCanvas : public Canvas {
     if (placed_ || plans_.empty()) return placed_.value_or(QTransform());
     const double wide = (plans_.back().left + plans_.back().columns) * pitch().width() - line_height();
     const double tall = title_height() + depth_ * pitch().height() - line_height();
-    const double scale = std::clamp(std::min((width() - 24) / wide, (height() - 24) / tall), 0.03, 1.7);
+    const double scale = std::clamp(std::min((width() - 24) / wide, (height() - 24) / tall), 0.03, 1.45);
     return {scale, 0, 0, scale, (width() - wide * scale) / 2, (height() - tall * scale) / 2};
   }
 
@@ -204,7 +204,7 @@ class PlanPane : public View {
     auto* splitter = new QSplitter(Qt::Vertical);
     splitter->addWidget(canvas_);
     splitter->addWidget(reasons_);
-    splitter->setSizes({800, 200});
+    splitter->setSizes({700, 300});
     QLabel* legend = plain_label("Thicker: more bytes. Warmer: a longer stage. est.: what Spark believes.", "faint");
     legend->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     legend->setAlignment(Qt::AlignRight | Qt::AlignVCenter);

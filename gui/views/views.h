@@ -29,6 +29,7 @@ constexpr auto all_views() {
                                   {"Partitions", make_partitions_view},
                                   {"Memory", make_memory_view},
                                   {"Sweep", make_sweep_view},
+                                  {"Tune", make_tune_view},
                                   {"Editor", make_editor_view}});
 }
 

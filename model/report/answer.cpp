@@ -180,8 +180,12 @@ Page answer(const RunReport& report, const AnswerOptions& options) {
 
 Page operator_page(const PlanView& view, const QueryReport& query) {
   Section reasons{view.name + " " + view.detail};
-  for (const Decision& decision : query.decisions) {
-    if (decision.node != 0 && decision.node == view.node) reasons.blocks.emplace_back(reason_of(decision));
+  for (const bool minor : {false, true}) {
+    for (const Decision& decision : query.decisions) {
+      if (decision.node == 0 || decision.node != view.node || (decision.topic == DecisionTopic::rewrite) != minor)
+        continue;
+      reasons.blocks.emplace_back(reason_of(decision));
+    }
   }
   for (const Finding& finding : query.findings) {
     if (view.stage && finding.stage == view.stage) add_findings(reasons, {&finding, 1}, 1, true);

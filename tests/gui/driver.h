@@ -18,6 +18,8 @@ struct OffscreenApplication {
     static int count = 1;
     static std::array<char*, 2> words{const_cast<char*>("gui_tests"), nullptr};
     static const QTemporaryDir settings;
+    // The offscreen platform complains of each window's size hints.
+    QLoggingCategory::setFilterRules("default.warning=false");
     if (qApp == nullptr) new QApplication(count, words.data());
     QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, settings.path());
   }

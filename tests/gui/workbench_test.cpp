@@ -125,6 +125,40 @@ TEST_CASE_METHOD(Driver, "a point of a sweep is applied by a click") {
   CHECK(strategy() == JoinStrategy::broadcast_hash);
 }
 
+TEST_CASE_METHOD(Driver, "a fix is applied by a click, and undone") {
+  open(skewed);
+  const Figure before = session.query()->seconds;
+  trigger("Tune");
+  click("Copy");
+  CHECK(QApplication::clipboard()->text().size() > 20);
+  click("Apply");
+  CHECK(session.query()->seconds < *before / 2);
+  CHECK(session.query_of(session.baseline().get())->seconds == before);
+  trigger("Undo");
+  CHECK(session.query()->seconds == before);
+}
+
+TEST_CASE_METHOD(Driver, "a hint is switched on, copied and saved") {
+  const auto path = write("hinted.json", app::read_text_file(skewed).value());
+  open(path);
+  press(find<QComboBox>("hint"), Qt::Key_Down);
+  press(find<QComboBox>("hint"), Qt::Key_Down);
+  CHECK(strategy() == JoinStrategy::broadcast_hash);
+  trigger("Copy as command");
+  CHECK(QApplication::clipboard()->text().endsWith("--apply 'broadcast=c@1'"));
+  trigger("Save");
+  CHECK(app::read_text_file(path)->contains("BROADCAST(c)"));
+}
+
+TEST_CASE_METHOD(Driver, "a what-if on a log stands beside what the log measured") {
+  open("tests/lab/suite/spark-4.1/categories.shuffled.zstd");
+  CHECK(session.report()->producer == Producer::observed);
+  find<QSlider>(threshold).setValue(12);
+  settle();
+  CHECK(strategy() == JoinStrategy::broadcast_hash);
+  CHECK(session.baseline()->producer == Producer::observed);
+}
+
 TEST_CASE_METHOD(Driver, "the timeline zooms and scrubs") {
   open(skewed);
   trigger("Timeline");

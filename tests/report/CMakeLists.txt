@@ -1,0 +1,1 @@
+joinscope_tests(report joinscope::app nlohmann_json::nlohmann_json)
