@@ -31,7 +31,11 @@ double total(const std::vector<Item>& items, Figure Item::* figure) {
 void LessonFigures::add(const std::string& name, const RunReport& report) {
   const QueryReport& query = *leading_query(report);
   const auto put = [&](const char* figure, const Figure& number, std::string (*text)(double)) {
-    if (number) readings_[name + "." + figure] = {number, text(*number)};
+    if (!number) return;
+    // A line must not break between a number and its unit.
+    std::string words = text(*number);
+    if (words.contains(' ')) words.replace(words.find(' '), 1, "\u00A0");
+    readings_[name + "." + figure] = {number, words};
   };
   readings_[name + ".outcome"].text = to_string(query.outcome);
   readings_[name + ".joins"].text = strategies_text(query);

@@ -77,15 +77,13 @@ std::vector<KnobStop> scenario_hints(const Input& input) {
   return stops;
 }
 
-// For the tables that the leading query scans: "Scan parquet orders [id]".
+// For the tables that the leading query scans.
 std::vector<KnobStop> log_hints(const RunReport& measured) {
   const QueryReport* query = leading_query(measured);
   if (query == nullptr || !query->final_plan || query->joins.empty()) return {};
   std::set<std::string> tables;
   for (const OutlineNode& node : outline(*query->final_plan)) {
-    const std::string line = node.view.name + " " + node.view.detail;
-    const std::string_view head = trimmed(std::string_view(line).substr(0, line.find('[')));
-    if (line.starts_with("Scan")) tables.emplace(head.substr(head.rfind(' ') + 1));
+    if (auto table = scanned_table(node.view)) tables.insert(std::move(*table));
   }
   std::vector<KnobStop> stops;
   for (const char* hint : {"BROADCAST", "SHUFFLE_HASH", "MERGE"}) {

@@ -151,6 +151,7 @@ ScenarioForm scenario_form(std::string_view text) {
   if (!root) return {};
   ScenarioForm form{joined_lines(root->find("title"), ' '), joined_lines(root->find("about"), ' '),
                     joined_lines(root->find("sql"), '\n')};
+  form.is_lesson = root->find("lesson") != nullptr;
   const JsonNode* tables = root->find("tables");
   for (std::size_t at = 0; tables != nullptr && at < tables->keys.size(); ++at) {
     add_table_fields(form, tables->keys[at].text, tables->items[at]);

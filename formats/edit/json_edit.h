@@ -33,6 +33,7 @@ struct ScenarioForm {
   std::string about;
   std::string sql;
   std::vector<ScenarioField> fields;
+  bool is_lesson = false;
 };
 
 // What can be read of a scenario without checking it; empty if the text is not JSON.

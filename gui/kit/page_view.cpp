@@ -1,5 +1,6 @@
 #include "gui/kit/page_view.h"
 
+#include "model/core/text.h"
 #include "model/report/plain_text.h"
 
 namespace joinscope::gui {
@@ -16,7 +17,7 @@ QString rich_text(const Paragraph& paragraph) {
     return "<p>" + toned(paragraph.label, paragraph.tone, true) +
            R"(</p><pre style="margin:0 0 4px 16px;white-space:pre-wrap">)" + toned(paragraph.text, Tone::plain) +
            "</pre>";
-  if (paragraph.label.empty()) return "<p>" + toned(paragraph.text, paragraph.tone) + "</p>";
+  if (trimmed(paragraph.label).empty()) return "<p>" + toned(paragraph.text, paragraph.tone) + "</p>";
   return "<p>" + toned(paragraph.label, paragraph.tone, true) + " " +
          toned(paragraph.text, paragraph.tone == Tone::faint ? Tone::faint : Tone::plain) + "</p>";
 }
@@ -24,13 +25,13 @@ QString rich_text(const Paragraph& paragraph) {
 QString rich_cell(const Cell& cell, bool is_tree) {
   constexpr std::size_t widest = 90;
   const std::string text = cut_to_width(printable(cell.text), widest);
-  const std::size_t indent = is_tree ? std::min(text.find_first_not_of(" │├└─"), text.size()) : 0;
   // The branches of a plan line up only in a fixed-width font.
-  const bool has_branch =
-      indent > 0 && (text[0] == ' ' || text.starts_with("│") || text.starts_with("├") || text.starts_with("└"));
-  if (!has_branch) return toned(text, cell.tone);
-  return R"(<tt style="white-space:pre">)" + toned(text.substr(0, indent), Tone::faint) + "</tt>" +
-         toned(text.substr(indent), cell.tone);
+  const QString line = qt(text);
+  qsizetype indent = 0;
+  while (is_tree && indent < line.size() && QString(" │├└").contains(line[indent])) ++indent;
+  const QString branch =
+      R"(<tt style="white-space:pre">)" + toned(line.left(indent).toStdString(), Tone::faint) + "</tt>";
+  return (indent > 0 ? branch : "") + toned(line.mid(indent).toStdString(), cell.tone);
 }
 
 QString rich_text(const Grid& grid) {
@@ -41,7 +42,7 @@ QString rich_text(const Grid& grid) {
     return QString(R"(<td align="%1" style="white-space:%2">)")
         .arg(right ? "right" : "left", wraps ? "normal" : "nowrap");
   };
-  QString html = R"(<table width="100%" cellspacing="0"><tr>)";
+  QString html = R"(<table width="99%" cellspacing="0"><tr>)";
   for (const std::size_t column : columns)
     html += open_cell(column, {}) + toned(grid.headings[column], Tone::faint) + "</td>";
   for (bool shaded = false; const std::vector<Cell>& row : grid.rows) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "app/files/files.h"
 #include "model/report/wording.h"
 
 namespace joinscope::gui {
@@ -21,22 +22,26 @@ void Session::open(const app::Draft& draft, const std::function<void()>& on_open
 void Session::load(std::function<app::Draft()> read, const std::function<void()>& on_opened) {
   background_.start([this, read = std::move(read), on_opened](const Job& job) -> std::function<void()> {
     const app::Draft draft = read();
-    return [this, on_opened, draft, evaluation = or_raise(app::evaluate(draft, {}, app::Detail::timeline, job))] {
-      // Undo goes back over an opening too, so that no work is lost to it.
-      if (report()) past_.push_back(draft_);
-      future_.clear();
-      if (draft.path != draft_.path) saved_text_ = draft.path.empty() ? std::nullopt : draft.text;
-      draft_ = answered_ = draft;
-      evaluation_ = evaluation;
-      const QueryReport* leading = leading_query(*report());
-      query_ = leading == nullptr ? 0 : leading->id;
-      selection_ = {};
-      fault_.reset();
-      end_gesture();
-      ++opened_;
-      notify();
-      if (on_opened) on_opened();
-    };
+    // A draft with no file counts as saved until it is changed.
+    const std::optional<std::string> on_disk =
+        draft.text ? app::read_text_file(draft.path).value_or(*draft.text) : draft.text;
+    return
+        [this, on_opened, draft, on_disk, evaluation = or_raise(app::evaluate(draft, {}, app::Detail::timeline, job))] {
+          // Undo goes back over an opening too, so that no work is lost to it.
+          if (report()) past_.push_back(draft_);
+          future_.clear();
+          saved_[draft.path] = on_disk;
+          draft_ = answered_ = draft;
+          evaluation_ = evaluation;
+          const QueryReport* leading = leading_query(*report());
+          query_ = leading == nullptr ? 0 : leading->id;
+          selection_ = {};
+          fault_.reset();
+          end_gesture();
+          ++opened_;
+          notify();
+          if (on_opened) on_opened();
+        };
   });
 }
 
@@ -73,7 +78,7 @@ void Session::recompute() {
 
 bool Session::save(const std::filesystem::path& path) {
   const Expected<app::Draft> saved = app::save_draft(draft_, path);
-  if (saved) saved_text_ = saved->text;
+  if (saved) saved_[saved->path] = saved->text;
   edit(saved);
   notify();
   return saved.has_value();

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -37,7 +38,9 @@ class Session : public QObject {
   bool can_redo() const { return !future_.empty(); }
 
   bool save(const std::filesystem::path& path);
-  bool text_unsaved() const { return draft_.text && draft_.text != saved_text_; }
+  bool text_unsaved() const {
+    return draft_.text && (!saved_.contains(draft_.path) || saved_.at(draft_.path) != draft_.text);
+  }
   bool unsaved() const { return text_unsaved() || (draft_.text && draft_.has_what_if()); }
 
   void pin_baseline(bool pinned);
@@ -73,7 +76,7 @@ class Session : public QObject {
 
   app::Draft draft_;
   app::Draft answered_;
-  std::optional<std::string> saved_text_;
+  std::map<std::filesystem::path, std::optional<std::string>> saved_;  // the text that each file holds
   std::vector<app::Draft> past_;
   std::vector<app::Draft> future_;
   std::string gesture_;

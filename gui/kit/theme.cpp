@@ -35,6 +35,7 @@ QString style_sheet_of(const Theme& colours) {
     QLabel[role=prose] { font-size: %8pt }
     QLabel[role=code] { font-family: monospace; background: %7; padding: 10px; border-radius: 6px }
     QPushButton[role=choice] { font-size: %8pt; padding: 12px }
+    QPushButton[role=choice]:checked { background: %6; color: palette(base); font-weight: bold; border: 0; border-radius: 4px }
     QLabel[role=error] { color: %2; background: %3; padding: 8px 14px }
     QTabWidget::pane { border: 0; border-top: 1px solid %4 }
     QTabBar::tab { padding: 7px 13px; color: %1; border-bottom: 3px solid transparent }
@@ -50,8 +51,8 @@ QString style_sheet_of(const Theme& colours) {
   )")
       .arg(colours.faint.name(), colours.bad.name(), blend(colours.page, colours.bad, 0.12).name(), colours.line.name(),
            colours.ink.name(), colours.accent.name(), blend(colours.window, colours.accent, 0.12).name())
-      .arg(qRound(1.25 * QApplication::font().pointSizeF()))
-      .arg(qRound(1.55 * QApplication::font().pointSizeF()));
+      .arg(qRound(1.4 * QApplication::font().pointSizeF()))
+      .arg(qRound(1.7 * QApplication::font().pointSizeF()));
 }
 
 }  // namespace

@@ -22,7 +22,7 @@ QLabel* prose(const std::string& text, const char* role) {
 
 // A column narrow enough to read, in the middle of the window.
 QWidget* reading_page(QBoxLayout* column) {
-  column->setSpacing(12);
+  column->setSpacing(16);
   QBoxLayout* layout = box(QBoxLayout::LeftToRight, {}, 16);
   layout->addStretch(1);
   layout->addLayout(column, 8);
@@ -102,7 +102,7 @@ QWidget* LessonPlayer::question_page(const app::PosedQuestion& question) {
   outcome->setObjectName("reveal");
   auto* cases = new PageView;
   cases->show_page({{"", {question.cases}}});
-  cases->setMinimumHeight(fontMetrics().height() * (2 * static_cast<int>(question.cases.rows.size()) + 4));
+  cases->setFixedHeight(static_cast<int>(fontMetrics().height() * (1.7 * question.cases.rows.size() + 4)));
   QPushButton* explore = button("Explore it in the workbench", [this, draft = question.draft] { on_explore(draft); });
   QBoxLayout* row = box(QBoxLayout::LeftToRight, {});
   for (int at = 0; const std::string& text : question.choices) {
@@ -119,6 +119,8 @@ QWidget* LessonPlayer::question_page(const app::PosedQuestion& question) {
     right_guesses_ += right ? 1 : 0;
     for (QAbstractButton* choice : choices->buttons())
       choice->setEnabled(std::cmp_equal(choices->id(choice), question.right));
+    choices->button(static_cast<int>(question.right))->setCheckable(true);
+    choices->button(static_cast<int>(question.right))->setChecked(true);
     choices->button(guess)->setText((right ? "✓ " : "✗ ") + choices->button(guess)->text());
     outcome->setText((right ? "Right. " : "Not so. ") + qt(question.reveal));
     cases->show();

@@ -128,7 +128,7 @@ void RowAnimation::paint_case(QPainter& painter, const app::RowMoves& moves, con
               Qt::AlignHCenter);
     draw_box(painter, bin(at), theme().panel, theme().line);
     draw_text(painter, {bin(at).left(), bin(at).bottom() + 3, bin(at).width(), line},
-              qt(count_text(rows_to(moves, at) * progress_)), theme().ink, Qt::AlignHCenter);
+              qt("gets " + count_text(rows_to(moves, at))), theme().ink, Qt::AlignHCenter);
   }
   if (moves.flows.empty())
     draw_text(painter, {area.left(), driver.top(), area.width(), driver.height()}, "No row leaves its executor.",

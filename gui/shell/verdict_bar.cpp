@@ -33,7 +33,7 @@ class VerdictCanvas : public Canvas {
     });
   }
 
-  QSize sizeHint() const override { return {400, static_cast<int>(3.9 * line_height())}; }
+  QSize sizeHint() const override { return {400, static_cast<int>(3.8 * line_height())}; }
 
  private:
   Paragraph headline() const {

@@ -18,7 +18,7 @@ class WhatIfPanel : public QWidget {
     setting_->setObjectName("setting");
     setting_->setPlaceholderText("Any other key=value");
     connect(setting_, &QLineEdit::returnPressed, this, [this] { apply_setting(); });
-    pin_->setCheckable(true);
+
     others_->setWordWrap(true);
     others_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
 
@@ -44,7 +44,7 @@ class WhatIfPanel : public QWidget {
 
   void refresh() {
     if (!session_.report()) return;
-    pin_->setChecked(session_.pinned());
+    pin_->setText(session_.pinned() ? "Unpin baseline" : "Pin as baseline");
     reset_->setEnabled(session_.draft().has_what_if());
     if (session_.stale()) return;
     const std::vector<app::Knob> knobs = app::knobs_of(session_.draft(), session_.evaluation());

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "app/files/files.h"
+#include "formats/edit/json_edit.h"
 #include "formats/report/html.h"
 #include "gui/kit/canvas.h"
 #include "gui/shell/controls.h"
@@ -73,7 +74,8 @@ Window::Window(const fs::path& scenarios) {
   add_view_menu();
   add_tool_bar();
   session_.watch(this, [this] { refresh(); });
-  connect(pages_, &QStackedWidget::currentChanged, this, [this] { refresh(); });
+  connect(pages_, &QStackedWidget::currentChanged, this,
+          [this] { session_.stale() ? refresh() : session_.dismiss_fault(); });
   refresh();
 }
 
@@ -112,14 +114,11 @@ void Window::add_file_menu() {
   QMenu* menu = menuBar()->addMenu("&File");
   add_action(menu, "Gallery", Qt::CTRL | Qt::Key_G, [this] { pages_->setCurrentIndex(0); });
   add_action(menu, "Workbench", Qt::CTRL | Qt::Key_B, [this] { show_workbench(); });
-  add_action(menu, "Open…", QKeySequence::Open,
-             [this] { open(paths_of(QFileDialog::getOpenFileNames(this, "Open a scenario, a log or data files"))); });
+  add_action(menu, "Open…", QKeySequence::Open, [this] {
+    open(paths_of(QFileDialog::getOpenFileNames(this, "Open a scenario, a log, a lesson or data files")));
+  });
   add_action(menu, "Open a folder…", Qt::CTRL | Qt::SHIFT | Qt::Key_O,
              [this] { open(paths_of({QFileDialog::getExistingDirectory(this, "Open a rolling log or a table")})); });
-  add_action(menu, "Open a lesson…", {}, [this] {
-    for (const fs::path& path : paths_of({QFileDialog::getOpenFileName(this, "Open a lesson", {}, "*.json")}))
-      open_lesson(path);
-  });
   QMenu* recent = menu->addMenu("Recent");
   connect(recent, &QMenu::aboutToShow, this, [this, recent] {
     recent->clear();
@@ -194,6 +193,8 @@ void Window::add_tool_bar() {
 
 void Window::open(const std::vector<fs::path>& paths) {
   if (paths.empty()) return;
+  if (paths[0].extension() == ".json" && formats::scenario_form(app::read_text_file(paths[0]).value_or("")).is_lesson)
+    return open_lesson(paths[0]);
   session_.open(paths, [this] {
     remember(session_.draft().path);
     show_workbench();

@@ -33,7 +33,11 @@ struct PartitionChart {
   std::map<int, int> split_parts() const {
     std::map<int, int> parts;
     for (const PartitionRead& read : shuffle.reads) {
-      if (read.end_partition - read.first_partition == 1) ++parts[read.first_partition];
+      // The other side of a split partition is read whole, many times.
+      const auto at = static_cast<std::size_t>(read.first_partition);
+      if (read.end_partition - read.first_partition == 1 && at < sizes.size() &&
+          read.bytes < 0.9 * std::min(sizes[at], reported(at)))
+        ++parts[read.first_partition];
     }
     std::erase_if(parts, [](const auto& entry) { return entry.second < 2; });
     return parts;
@@ -88,8 +92,9 @@ struct PartitionChart {
     std::vector<QRectF> taken;
     const auto note = [&](QPointF at, const QString& text, const QColor& colour) {
       const double wide = std::min(painter.fontMetrics().horizontalAdvance(text) + 8.0, plot.width() / 2);
-      const QRectF area(at.x() + 8 + wide < plot.right() ? at.x() + 8 : at.x() - 8 - wide, at.y() - line / 2, wide,
-                        line);
+      const double gap = 6 + std::min((x_of(1) - x_of(0)) / 2, 40.0);
+      const QRectF area(at.x() + gap + wide < plot.right() ? at.x() + gap : at.x() - gap - wide, at.y() - line / 2,
+                        wide, line);
       if (std::ranges::any_of(taken, [&](const QRectF& other) { return other.intersects(area); })) return;
       taken.push_back(area);
       draw_box(painter, area, theme().page, Qt::NoPen, 3);
@@ -146,7 +151,7 @@ class PartitionsCanvas : public Canvas {
     const double share = std::min(height() / static_cast<double>(drawn.size()), 34 * line);
     for (double y = 0; const ShuffleReport* shuffle : drawn) {
       const QRectF area(0, std::exchange(y, y + share), width(), share);
-      const PartitionChart chart{*shuffle, area.adjusted(5.5 * line, 3.6 * line, -20, -1.6 * line), line};
+      const PartitionChart chart{*shuffle, area.adjusted(5.5 * line, 3.6 * line, -20, -1.9 * line), line};
       if (shuffle->stage && shuffle->stage == session_.selection().stage)
         draw_box(painter, area.adjusted(4, 4, -4, -2), Qt::transparent, QPen(theme().accent, 2));
       const QRectF title(16, area.top() + 0.6 * line, width() - 36, line);

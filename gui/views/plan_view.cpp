@@ -117,9 +117,16 @@ class PlanCanvas : public Canvas {
   }
 
   void paint_edges(QPainter& painter, const DrawnPlan& plan) const {
-    const auto flow = [](const PlanView& view) { return view.bytes.value_or(0); };
-    double most = 1;
-    for (const OutlineNode& node : plan.nodes) most = std::max(most, flow(node.view));
+    // A log has bytes only for an Exchange, so rows stand in for them elsewhere.
+    double most_bytes = 1;
+    double most_rows = 1;
+    for (const OutlineNode& node : plan.nodes) {
+      most_bytes = std::max(most_bytes, node.view.bytes.value_or(0));
+      most_rows = std::max(most_rows, node.view.rows.value_or(0));
+    }
+    const auto flow = [&](const PlanView& view) {
+      return view.bytes ? *view.bytes / most_bytes : view.rows.value_or(0) / most_rows;
+    };
     for (const OutlineNode& node : plan.nodes) {
       if (!node.parent) continue;
       const QRectF from = area_of(plan, node);
@@ -128,8 +135,8 @@ class PlanCanvas : public Canvas {
           std::clamp(from.center().x(), to.center().x() - to.width() / 4, to.center().x() + to.width() / 4);
       QPainterPath path({from.center().x(), from.top()});
       path.cubicTo(from.center().x(), to.bottom(), end, from.top(), end, to.bottom());
-      painter.strokePath(path, QPen(blend(theme().page, theme().faint, 0.55),
-                                    1.5 + 13 * std::sqrt(flow(node.view) / most), Qt::SolidLine, Qt::FlatCap));
+      painter.strokePath(path, QPen(blend(theme().page, theme().faint, 0.55), 1.5 + 13 * std::sqrt(flow(node.view)),
+                                    Qt::SolidLine, Qt::FlatCap));
     }
   }
 
@@ -140,10 +147,11 @@ class PlanCanvas : public Canvas {
                       : in_stage          ? QPen(theme().accent, 1.8)
                       : is_join(node)     ? QPen(theme().faint, 1.5)
                                           : QPen(theme().line, 1);
-    draw_box(painter, area, blend(theme().panel, theme().spill, 0.36 * heat), edge);
+    draw_box(painter, area, blend(theme().panel, theme().spill, (theme().page.lightness() < 128 ? 0.24 : 0.36) * heat),
+             edge);
     const double line = line_height();
     const double scale = view().m11();
-    if (scale * line < 7) return paint_name_alone(painter, area, node);
+    if (scale < 0.6) return paint_from_afar(painter, area, node);
     QRectF row(area.left() + 8, area.top() + 0.35 * line, area.width() - 16, line);
     draw_text(painter, row, qt(node.name), is_exchange(node) ? theme().accent : theme().ink, Qt::AlignLeft, true);
     if (node.stage && node.name.size() < 18)
@@ -160,11 +168,17 @@ class PlanCanvas : public Canvas {
     draw_text(painter, row, qt(rows + figure_text(node.bytes, bytes_text)), theme().ink);
   }
 
-  // From afar, only the name can be read.
-  void paint_name_alone(QPainter& painter, const QRectF& area, const PlanView& node) const {
-    painter.setFont(styled(font(), 2.1));
-    draw_text(painter, area.adjusted(4, 0, -4, 0), qt(node.name).replace("Broadcast", "Bc"),
-              is_exchange(node) ? theme().accent : theme().ink, Qt::AlignHCenter);
+  // From afar there is room only for a short name and the rows.
+  void paint_from_afar(QPainter& painter, const QRectF& area, const PlanView& node) const {
+    const QString name = qt(scanned_table(node).value_or(node.name))
+                             .replace("BroadcastExchange", "Broadcast")
+                             .replace("BroadcastHash", "Broadcast");
+    const QRectF row(area.left() + 4, area.top(), area.width() - 8, area.height() / (node.rows ? 2 : 1));
+    painter.setFont(styled(font(), 1.65));
+    draw_text(painter, row, name, is_exchange(node) ? theme().accent : theme().ink, Qt::AlignHCenter, is_join(node));
+    if (node.rows)
+      draw_text(painter, row.translated(0, row.height() - 2), qt(plural(*node.rows, "row")), theme().faint,
+                Qt::AlignHCenter);
     painter.setFont(font());
   }
 

@@ -30,6 +30,7 @@ constexpr auto all_views() {
                                   {"Memory", make_memory_view},
                                   {"Sweep", make_sweep_view},
                                   {"Tune", make_tune_view},
+                                  {"Validate", make_validate_view},
                                   {"Editor", make_editor_view}});
 }
 

@@ -82,7 +82,7 @@ Section queries_section(const RunReport& report, std::size_t most) {
   for (const std::size_t i : weightiest(queries.size(), most, weight)) {
     const QueryReport& query = queries[i];
     // A log is full of statements that take no time.
-    if (most < queries.size() && weight(i) < longest / 200) break;
+    if (most < queries.size() && grid.rows.size() >= 3 && weight(i) < longest / 200) break;
     std::string cause = query.findings.empty() ? "" : query.findings.front().kind;
     std::ranges::replace(cause, '_', ' ');
     grid.rows.push_back({{std::to_string(query.id), Tone::strong},

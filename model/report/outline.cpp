@@ -6,6 +6,8 @@
 #include <array>
 #include <string_view>
 
+#include "model/core/text.h"
+
 namespace joinscope {
 namespace {
 
@@ -57,7 +59,7 @@ struct Outliner {
     const PlanView* view = &top;
     std::vector<const PlanView*> inputs = inputs_of(top);
     while (folding == Folding::main_operators && inputs.size() == 1 && is_minor(*view)) {
-      if (is_shuffle_read(*view)) node.read_as = view->detail;
+      if (is_shuffle_read(*view)) node.read_as = view->detail.substr(0, view->detail.find(", stage"));
       view = inputs.front();
       inputs = inputs_of(*view);
     }
@@ -87,6 +89,13 @@ std::vector<OutlineNode> outline(const PlanView& plan, Folding folding) {
 bool is_join(const PlanView& view) { return view.name.contains("Join") || view.name == "CartesianProduct"; }
 
 bool is_exchange(const PlanView& view) { return view.name.contains("Exchange"); }
+
+std::optional<std::string> scanned_table(const PlanView& view) {
+  if (!view.name.starts_with("Scan")) return std::nullopt;
+  const std::string line = view.name + " " + view.detail;
+  const std::string_view head = trimmed(std::string_view(line).substr(0, line.find('[')));
+  return std::string(head.substr(head.rfind(' ') + 1));
+}
 
 std::string adaptive_note(const OutlineNode& node, const QueryReport& query) {
   const PlanView& view = node.view;

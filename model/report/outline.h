@@ -27,6 +27,9 @@ std::vector<OutlineNode> outline(const PlanView& plan, Folding folding = Folding
 bool is_join(const PlanView& view);
 bool is_exchange(const PlanView& view);
 
+// "orders", of "Scan parquet orders [id, total]".
+std::optional<std::string> scanned_table(const PlanView& view);
+
 // What AQE did to an operator of the final plan: "was SortMergeJoin", "skew split", "coalesced", or nothing.
 std::string adaptive_note(const OutlineNode& node, const QueryReport& query);
 

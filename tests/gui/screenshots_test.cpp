@@ -13,10 +13,10 @@ TEST_CASE_METHOD(Driver, "screenshots", "[.]") {
   };
   window.resize(qEnvironmentVariableIsSet("LARGE") ? QSize(2560, 1440) : QSize(1280, 800));
   trigger(qEnvironmentVariable("THEME", "Light"));
+  if (qEnvironmentVariableIsSet("PRESENT")) trigger("Present");
   shoot("gallery");
   if (input.contains("lessons/")) {
-    window.open_lesson(input.toStdString());
-    settle();
+    open(input.toStdString());
     click("choice 0");
     for (const char* step : {"guess", "watch", "play", "end"}) {
       if (step == std::string_view("watch"))
@@ -36,7 +36,9 @@ TEST_CASE_METHOD(Driver, "screenshots", "[.]") {
     if (qEnvironmentVariable("SKIP").contains(view.name)) continue;
     trigger(view.name);
     if (view.name == std::string_view("Plan")) click(canvas("Plan graph"), "Join");
+    if (view.name == std::string_view("Validate") && session.draft().text) click("Run it");
     shoot(view.name);
+    if (session.selection().stage) trigger("Cancel or leave");
     if (view.name != std::string_view("Sweep") || !session.draft().text) continue;
     find<QComboBox>("sweep down").setCurrentText("Data size");
     settle();

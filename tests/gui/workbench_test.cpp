@@ -159,6 +159,23 @@ TEST_CASE_METHOD(Driver, "a what-if on a log stands beside what the log measured
   CHECK(session.baseline()->producer == Producer::observed);
 }
 
+TEST_CASE_METHOD(Driver, "validation sets the prediction beside a real run") {
+  open(skewed);
+  trigger("Validate");
+  click("Run it");
+  CHECK(find<QTextBrowser>().toPlainText().contains("SortMergeJoin"));
+}
+
+TEST_CASE_METHOD(Driver, "presenting enlarges the text and hides the menus, until Escape") {
+  open(skewed);
+  const int usual = find<QWidget>("verdict").fontMetrics().height();
+  trigger("Present");
+  CHECK(find<QWidget>("verdict").fontMetrics().height() > usual);
+  CHECK_FALSE(window.menuBar()->isVisible());
+  trigger("Cancel or leave");
+  CHECK(find<QWidget>("verdict").fontMetrics().height() == usual);
+}
+
 TEST_CASE_METHOD(Driver, "the timeline zooms and scrubs") {
   open(skewed);
   trigger("Timeline");
