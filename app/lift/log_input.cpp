@@ -11,6 +11,7 @@
 #include "app/lift/query_what_if.h"
 #include "app/replay/replay.h"
 #include "formats/plantext/decode_query.h"
+#include "model/conf/cluster.h"
 #include "model/conf/cluster_check.h"
 #include "model/conf/keys.h"
 #include "model/conf/secrets.h"
@@ -22,6 +23,13 @@ namespace {
 
 bool changes_plans(const ConfChange& change) {
   return find_conf_key(change.key) != nullptr && !replay_models(change.key);
+}
+
+// Threads of one JVM set the file splits and share cores with its compiler, neither of which a replay can change.
+bool changes_threads(const Conf& before, const Conf& after) {
+  const Cluster from = cluster_of(before);
+  const Cluster to = cluster_of(after);
+  return from.local && to.local && from.cores != to.cores;
 }
 
 // Where queries ran at the same time, a second saved in one is less than a second saved in all.
@@ -100,7 +108,8 @@ class LogInput final : public Input {
       check_hints(hints, what_if);
       const bool has_plans =
           std::ranges::any_of(observed_.queries, [&](const QueryReport& query) { return is_chosen(query, what_if); });
-      const bool lifts = !hints.empty() || std::ranges::any_of(what_if.conf, changes_plans);
+      const bool lifts =
+          !hints.empty() || std::ranges::any_of(what_if.conf, changes_plans) || changes_threads(conf_, changed);
       return has_plans && lifts ? replanned(what_if, hints, job) : replayed(what_if, job);
     });
   }

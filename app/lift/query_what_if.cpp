@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "app/explain/predict_query.h"
 #include "model/core/text.h"
@@ -173,8 +174,10 @@ RunReport QueryWhatIf::answer(const WhatIf& what_if, std::span<const HintChange>
   query.id = observed_.id;
   query.description = observed_.description;
   if (query.outcome == Outcome::ok) {
-    // Two runs of one query differ by this much.
-    constexpr double noise = 1.1;
+    // Two runs of one query differ by a tenth. The further the answer is from the log, the more it rests on the model.
+    const double moved = std::abs(
+        std::log(std::max(query.seconds.value_or(0), 1e-3) / std::max(base->predicted.seconds.value_or(0), 1e-3)));
+    const double noise = 1.1 + (same_joins(query, base->predicted) ? 0 : 0.1) + 0.25 * std::min(moved, 1.0);
     query.seconds = anchored(query.seconds.value_or(0), *base);
     query.seconds_range = Range{*query.seconds / noise, *query.seconds * noise};
   }

@@ -78,6 +78,9 @@ PlanPtr PlanDecoder::source(const LoggedStep& step) {
   for (const auto& [key, value] : step.node->metadata) identity += without_column_ids(value);
   // Text that is cut short can hide a difference that the rows show.
   identity += std::to_string(leaf.rows.value_or(0));
+  // Two RDDs or caches can read alike in every way. Only a reused exchange repeats a node's metrics.
+  if (!step.node->text.contains("Location: "))
+    identity += step.node->metrics.empty() ? step.node->text : std::to_string(step.node->metrics.front().accumulator);
   TablePtr& table = tables_[identity];
   if (!table) {
     Table described = logged_table(leaf);
@@ -162,7 +165,8 @@ PlanPtr PlanDecoder::exchange(const LoggedStep& step, PlanPtr input) {
 PlanPtr PlanDecoder::limit(const LoggedStep& step, PlanPtr input) {
   std::string_view text = step.arguments();
   text.remove_prefix(std::min(text.find_first_of("0123456789"), text.size()));
-  Limit limit{.order = sort_keys(named_list(text, "orderBy="), *input)};
+  // The driver takes the rows of a CollectLimit from the partitions themselves, with no shuffle.
+  Limit limit{.order = sort_keys(named_list(text, "orderBy="), *input), .per_partition = step.name == "CollectLimit"};
   std::from_chars(text.data(), text.data() + text.size(), limit.rows);
   PlanPtr plan = logged(step, make_plan(std::move(limit), {with_missing(std::move(input))}, next_id()));
   return text.contains("output=") ? implied(project(named_list(text, "output="), plan)) : plan;

@@ -66,8 +66,10 @@ PlanPtr PlanDecoder::decode_operator(const LoggedStep& step) {
     coalesce.partitions = std::max(coalesce.partitions, 1);
     return logged(step, make_plan(coalesce, {input}, next_id()));
   }
+  // Its join adds the keys. Databricks can broadcast through a shuffle.
+  if (step.is_broadcast() || (step.is_shuffle() && text.contains("EXECUTOR_BROADCAST")))
+    return logged(step, make_plan(BroadcastExchange{}, {input}));
   if (step.is_shuffle()) return exchange(step, input);
-  if (step.is_broadcast()) return logged(step, make_plan(BroadcastExchange{}, {input}));  // its join adds the keys
   if (name.ends_with("Aggregate")) return aggregate(step, input);
   if (name == "CollectLimit" || name == "GlobalLimit" || name == "TakeOrderedAndProject") return limit(step, input);
   if (name == "LocalLimit") return input;

@@ -136,6 +136,8 @@ class BeliefFitter {
       shrink(*node.input(side), 0.95 * std::min(threshold_, rival) / size_of(side));
       return;
     }
+    if (wanted.strategy == JoinStrategy::shuffled_hash && conf_[keys::prefer_sort_merge])
+      return;  // only a hint gives it
     for (const Side side : both_sides) {
       const bool could_broadcast = planned.build == side || !keeps_unmatched(node.as<Join>()->type, side);
       if (planned.broadcasts() && could_broadcast && size_of(side) <= threshold_)
@@ -148,7 +150,10 @@ class BeliefFitter {
     if (tables.size() != 1 || factor <= 0 || factor >= 1) return;
     const Table& table = *tables.front();
     const double bytes = factor * table.belief.size.value_or(BelievedBytes{}).real();
-    if (!has_fixed_tasks(table) && bytes >= table_bytes(table) * read_fraction(table, Lean::light))
+    // A cache is believed at its compressed size.
+    constexpr double most_compressed = 0.2;
+    if (has_fixed_tasks(table) ? factor >= most_compressed
+                               : bytes >= table_bytes(table) * read_fraction(table, Lean::light))
       believe(tables.front(), bytes);
   }
 

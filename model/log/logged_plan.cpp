@@ -151,8 +151,10 @@ void read_join_argument(std::string_view item, LoggedJoin& join, int& key_lists)
 void add_tables(const LoggedStep& step, std::vector<std::string>& names) {
   constexpr std::size_t enough = 4;
   if (names.size() >= enough) return;
-  for (const LoggedStep& input : step.inputs) add_tables(input, names);
-  if (!step.inputs.empty()) return;
+  if (!step.inputs.empty() && step.name != "InMemoryTableScan") {
+    for (const LoggedStep& input : step.inputs) add_tables(input, names);
+    return;
+  }
   if (std::string name = table_name(step); !std::ranges::contains(names, name)) names.push_back(std::move(name));
 }
 
@@ -266,6 +268,8 @@ std::optional<double> output_rows(const ApplicationLog& log, const LoggedStep& s
 }
 
 std::string table_name(const LoggedStep& scan) {
+  if (scan.name == "InMemoryTableScan")
+    return scan.inputs.empty() ? "cache" : "cache of " + tables_label(scan.inputs.front());
   // "Scan parquet spark_catalog.default.orders"
   const std::string_view name = scan.node->name;
   const std::string_view last_word = name.substr(name.rfind(' ') + 1);

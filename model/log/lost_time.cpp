@@ -167,7 +167,7 @@ class StageDiagnosis {
     double slowest_seconds = 0;
     std::vector<double> medians;
     for (auto& [host, seconds] : by_host) {
-      medians.push_back(median_of(seconds));
+      medians.push_back(lower_median(seconds));
       if (seconds.size() >= 2 && medians.back() > slowest_seconds)
         std::tie(slowest, slowest_seconds) = std::pair(host, medians.back());
     }
@@ -186,9 +186,11 @@ class StageDiagnosis {
   }
 
   void straggler() {
-    // In a JVM's first task the cause is loading and compiling code.
-    if (longest_->seconds() <= outlier_ratio * median_seconds() || longest_->launch - run_.start < 0.1 * run_.seconds())
-      return;
+    // Loading and compiling code makes a stage's first tasks this much longer.
+    constexpr double warm_up_seconds = 5;
+    const bool is_warming = longest_->launch - run_.start < 0.1 * run_.seconds() &&
+                            longest_->seconds() - median_seconds() < warm_up_seconds;
+    if (longest_->seconds() <= outlier_ratio * median_seconds() || is_warming) return;
     add("straggler", tail(),
         fmt::format("task {} took {} on {} against a median of {}, with no more input", longest_->index,
                     seconds_text(longest_->seconds()), host_of(*longest_), seconds_text(median_seconds())),

@@ -152,7 +152,8 @@ std::string without_secrets(std::string_view text) {
       const std::string_view name = text.substr(begin, at - begin);
       // Finding a value is cheaper than judging a name, and most names have none.
       const bool may_be_assigned = at < text.size() && (text[at] != '#' || text.substr(at, 12).contains('='));
-      if (name == "Bearer" || name == "Basic")
+      const bool is_login = name == "Bearer" || (name == "Basic" && text.substr(0, begin).ends_with(": "));
+      if (is_login)
         secret = value_at(text, at + 1);
       else if (may_be_assigned && names_secret(name))
         secret = assigned_value(text, begin, at);

@@ -1,0 +1,123 @@
+#include <cmath>
+
+#include "app/inspect/load_log.h"
+#include "app/lift/log_input.h"
+#include "app/lift/to_scenario.h"
+#include "tests/logs/log_writer.h"
+
+namespace joinscope::test {
+namespace {
+
+constexpr const char* threshold = "spark.sql.autoBroadcastJoinThreshold";
+
+std::filesystem::path recording(std::string_view name) {
+  return fmt::format("tests/lab/suite/spark-4.1/{}.zstd", name);
+}
+
+RunReport explained(const std::filesystem::path& input, const app::WhatIf& what_if = {}) {
+  const auto report =
+      app::open_input(input).and_then([&](const app::InputPtr& opened) { return opened->explain(what_if); });
+  INFO((report ? "" : to_string(report.error())));
+  REQUIRE(report);
+  return *report;
+}
+
+std::vector<std::string> joins_of(const QueryReport& query) {
+  std::vector<std::string> joins;
+  for (const JoinReport& join : query.joins)
+    joins.push_back(fmt::format("{} {} {}", to_string(join.strategy), to_string(join.type), join.skew_split));
+  std::ranges::sort(joins);
+  return joins;
+}
+
+bool within(double share, Figure found, Figure wanted) {
+  return std::abs(found.value_or(0) / wanted.value_or(1) - 1) <= share;
+}
+
+TEST_CASE("each recorded query, planned again under its own conf, gives the logged plan") {
+  for (const auto& file : std::filesystem::directory_iterator(recording("city").parent_path())) {
+    if (file.path().extension() != ".zstd" || file.path().stem().has_extension()) continue;
+    INFO(file.path());
+    CHECK(says(explained(file.path()).assumptions, "1 of 1 queries"));
+  }
+}
+
+TEST_CASE("a what-if on one recording gives the plan and sizes of another") {
+  const std::vector<std::tuple<std::string, std::string, std::vector<ConfChange>>> cases{
+      {"city", "city.broadcast", {{threshold, "10m"}}},
+      {"city", "city.static_4", {{"spark.sql.adaptive.enabled", "false"}, {"spark.sql.shuffle.partitions", "4"}}},
+      {"city.static",
+       "city.skew_split",
+       {{"spark.sql.adaptive.enabled", "true"},
+        {"spark.sql.adaptive.skewJoin.skewedPartitionThresholdInBytes", "16m"},
+        {"spark.sql.adaptive.advisoryPartitionSizeInBytes", "16m"}}},
+      {"city.skew_split",
+       "city",
+       {{"spark.sql.adaptive.skewJoin.skewedPartitionThresholdInBytes", "256m"},
+        {"spark.sql.adaptive.advisoryPartitionSizeInBytes", "64m"}}},
+      {"dirty_users", "dirty_users.broadcast", {{threshold, "200m"}}},
+      {"five_joins", "five_joins.all_shuffled", {{threshold, "-1"}}}};
+  for (const auto& [from, to, conf] : cases) {
+    INFO(to);
+    const RunReport predicted = explained(recording(from), {.conf = conf});
+    const RunReport real = inspected(recording(to));
+    CHECK(joins_of(predicted.queries.at(0)) == joins_of(real.queries.at(0)));
+    CHECK(predicted.queries[0].shuffles.size() == real.queries[0].shuffles.size());
+    CHECK(within(0.2, predicted.tasks_succeeded, real.tasks_succeeded));
+    if (real.shuffle_write_bytes > 0) CHECK(within(0.1, predicted.shuffle_write_bytes, real.shuffle_write_bytes));
+  }
+}
+
+TEST_CASE("skew is inferred from the sizes of coalesced tasks") {
+  const QueryReport query =
+      explained(recording("dirty_users"), {.conf = {{"spark.sql.adaptive.enabled", "false"}}}).queries.at(0);
+  // A quarter of the 5M orders have user 0.
+  CHECK(within(0.05, query.stages.back().max_task_shuffle_records, 1'275'000));
+}
+
+TEST_CASE("the result limit is met between the recorded values") {
+  const auto outcome = [](const char* from, std::vector<ConfChange> conf) {
+    return explained(recording(from), {.conf = std::move(conf)}).queries.at(0).outcome;
+  };
+  CHECK(outcome("dirty_users", {{threshold, "200m"}, {"spark.driver.maxResultSize", "40m"}}) ==
+        Outcome::max_result_size);
+  CHECK(outcome("dirty_users", {{threshold, "200m"}, {"spark.driver.maxResultSize", "64m"}}) == Outcome::ok);
+  CHECK(outcome("dirty_users.result_limit", {{"spark.driver.maxResultSize", "42m"}}) == Outcome::max_result_size);
+  CHECK(outcome("dirty_users.result_limit", {{threshold, "-1"}}) == Outcome::ok);
+  CHECK(outcome("hash_join_out_of_memory", {{"spark.sql.files.maxPartitionBytes", "64m"}}) == Outcome::executor_oom);
+}
+
+TEST_CASE("a hint is added, and one that the log implies is removed") {
+  const auto strategy = [](const char* from, const char* hint) {
+    return explained(recording(from), {.hints = {hint}}).queries.at(0).joins.at(0).strategy;
+  };
+  CHECK(strategy("dirty_users", "broadcast(USERS)") == JoinStrategy::broadcast_hash);
+  CHECK(strategy("dirty_users", "SHUFFLE_HASH(users)") == JoinStrategy::shuffled_hash);
+  CHECK(strategy("hint_merge", "NONE(city)") == JoinStrategy::broadcast_hash);
+  const auto refused = app::open_log(recording("city")).value()->explain({.hints = {"BROADCAST(town)"}});
+  REQUIRE(!refused);
+  CHECK(refused.error().help == "name one of: city; orders");
+}
+
+TEST_CASE("the answer says whether it was replayed or planned again") {
+  CHECK(says(explained(recording("two_executors"), {.conf = {{"spark.executor.instances", "4"}}}).assumptions,
+             "replayed"));
+  const RunReport report = explained(recording("categories"), {.conf = {{threshold, "-1"}}});
+  CHECK(says(report.assumptions, "lifted"));
+  CHECK(says(report.assumptions, "most frequent key would settle"));
+}
+
+TEST_CASE("a scenario written from a log plans as the log did") {
+  for (const char* name :
+       {"city", "star", "five_joins", "hot_product", "bucketed", "window", "semi", "range_join", "hint_shuffle_hash"}) {
+    INFO(name);
+    const std::string scenario = app::to_scenario(*app::load_log(recording(name)).value()).value();
+    const QueryReport predicted = explained(ScratchFolder().write("scenario.json", scenario)).queries.at(0);
+    const QueryReport real = inspected(recording(name)).queries.at(0);
+    CHECK(joins_of(predicted) == joins_of(real));
+    CHECK(predicted.shuffles.size() == real.shuffles.size());
+  }
+}
+
+}  // namespace
+}  // namespace joinscope::test
