@@ -22,7 +22,8 @@ struct WhatIf {
   std::optional<std::int64_t> query;
   Calibration calibration = default_calibration();
   bool timeline = false;
-  std::vector<std::string> hints;  // "BROADCAST(users)"
+  std::vector<std::string> hints;              // "BROADCAST(users)"
+  std::shared_ptr<const Scenario> statistics;  // of a log's tables, matched by name
 };
 
 // A scenario that is parsed and estimated once, and then answers any number of what-ifs, from any thread.

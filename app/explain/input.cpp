@@ -16,6 +16,7 @@ class ScenarioInput final : public Input {
     if (!what_if.hints.empty())
       return fail("--hint is for an event log",
                   "in a scenario, write the hint in its SQL: SELECT /*+ BROADCAST(u) */ ...");
+    if (what_if.statistics) return fail("--statistics is for an event log", "a scenario has its own");
     return explainer_->explain(what_if, job);
   }
   const Conf& conf() const override { return explainer_->scenario().conf; }

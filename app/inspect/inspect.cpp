@@ -22,7 +22,7 @@ Expected<RunReport> inspect(const std::filesystem::path& path, const ObserveOpti
   return caught([&] {
     const auto log = load_log(path, job);
     if (!log && looks_like_scenario(path) && std::filesystem::is_regular_file(path)) {
-      raise("it is not a Spark event log", "if it is a scenario, use `joinscope explain`", {path.string()});
+      raise(formats::not_an_event_log, "if it is a scenario, use `joinscope explain`", {path.string()});
     }
     or_raise(check_query(*or_raise(log), options.query));
     return observed_report(**log, options);

@@ -3,10 +3,28 @@
 #include <fstream>
 #include <string>
 
+#include "app/files/files.h"
 #include "formats/eventlog/event_log.h"
+#include "formats/plantext/pasted.h"
 #include "model/core/text.h"
 
 namespace joinscope::app {
+
+namespace {
+
+Expected<ApplicationLog> read_as_pasted(const std::filesystem::path& path, const Diagnostic& refusal) {
+  return caught([&] {
+    std::error_code error;
+    const bool may_be_text = refusal.message == formats::not_an_event_log &&
+                             std::filesystem::is_regular_file(path, error) && !looks_like_scenario(path);
+    auto log = formats::read_pasted(may_be_text ? read_text_file(path).value_or("") : "");
+    if (!log) throw DiagnosticError(refusal);
+    log->source = path.string();
+    return std::move(*log);
+  });
+}
+
+}  // namespace
 
 bool looks_like_scenario(const std::filesystem::path& input) {
   // A pipe can be read only once, so it is taken for a log unless its name says otherwise.
@@ -24,8 +42,9 @@ bool looks_like_scenario(const std::filesystem::path& input) {
 }
 
 Expected<std::shared_ptr<const ApplicationLog>> load_log(const std::filesystem::path& path, const Job& job) {
-  return formats::read_event_log(path, job).transform(
-      [](ApplicationLog log) { return std::make_shared<const ApplicationLog>(std::move(log)); });
+  return formats::read_event_log(path, job)
+      .or_else([&](const Diagnostic& refusal) { return read_as_pasted(path, refusal); })
+      .transform([](ApplicationLog log) { return std::make_shared<const ApplicationLog>(std::move(log)); });
 }
 
 }  // namespace joinscope::app

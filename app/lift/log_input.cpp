@@ -16,6 +16,7 @@
 #include "model/conf/keys.h"
 #include "model/conf/secrets.h"
 #include "model/core/text.h"
+#include "model/lift/given_statistics.h"
 #include "simulator/replay/logged_hardware.h"
 
 namespace joinscope::app {
@@ -110,26 +111,30 @@ class LogInput final : public Input {
           std::ranges::any_of(observed_.queries, [&](const QueryReport& query) { return is_chosen(query, what_if); });
       const bool lifts =
           !hints.empty() || std::ranges::any_of(what_if.conf, changes_plans) || changes_threads(conf_, changed);
-      return has_plans && lifts ? replanned(what_if, hints, job) : replayed(what_if, job);
+      // Pasted text has no task to replay.
+      if (log_->stages.empty() && !has_plans) return observed_;
+      return has_plans && (lifts || what_if.statistics || log_->stages.empty()) ? replanned(what_if, hints, job)
+                                                                                : replayed(what_if, job);
     });
   }
 
  private:
   // A command that ran no stage has nothing to plan.
   static bool is_chosen(const QueryReport& query, const WhatIf& what_if) {
-    return what_if.query.value_or(query.id) == query.id && (!query.stages.empty() || !query.joins.empty());
+    return what_if.query.value_or(query.id) == query.id &&
+           (!query.stages.empty() || !query.joins.empty() || !query.shuffles.empty());
   }
 
   const QueryReport& observed(std::int64_t id) const {
     return *std::ranges::lower_bound(observed_.queries, id, {}, &QueryReport::id);
   }
 
-  const QueryWhatIf& lifted(std::int64_t id) const {
+  const QueryWhatIf& lifted(std::int64_t id, const WhatIf& what_if) const {
     const std::scoped_lock lock(mutex_);
-    auto& query = lifted_[id];
+    auto& query = lifted_[{id, what_if.statistics.get()}];
     if (!query)
-      query = std::make_unique<QueryWhatIf>(formats::decode_query(*log_, *find_query(*log_, id), stages_.at(id)),
-                                            observed(id));
+      query = std::make_unique<QueryWhatIf>(
+          formats::decode_query(*log_, *find_query(*log_, id), stages_.at(id), what_if.statistics), observed(id));
     return *query;
   }
 
@@ -139,7 +144,7 @@ class LogInput final : public Input {
       bool matches = false;
       for (const QueryReport& query : observed_.queries) {
         if (!is_chosen(query, what_if) || query.joins.empty()) continue;
-        const PlanPtr& plan = lifted(query.id).lifted().plan(Lean::likely).plan;
+        const PlanPtr& plan = lifted(query.id, what_if).lifted().plan(Lean::likely).plan;
         matches |= with_hint(plan, hint) != plan;
         sides.insert_range(join_sides(*plan));
       }
@@ -165,7 +170,7 @@ class LogInput final : public Input {
     for (const QueryReport& query : observed_.queries) {
       if (!is_chosen(query, what_if)) continue;
       ++all;
-      const auto difference = lifted(query.id).difference(calibration, job);
+      const auto difference = lifted(query.id, what_if).difference(calibration, job);
       job.raise_if_stopped();
       if (difference && !*difference) ++same;
       if (!difference)
@@ -174,7 +179,7 @@ class LogInput final : public Input {
       else if (*difference)
         report.assumptions.push_back(
             fmt::format("Query {}, planned again under its own conf, differs from the log: {}. {}", query.id,
-                        **difference, likely_reason(query.id)));
+                        **difference, likely_reason(query.id, what_if)));
     }
     if (all > 0)
       report.assumptions.push_back(fmt::format(
@@ -182,16 +187,29 @@ class LogInput final : public Input {
           same, all));
   }
 
-  std::string likely_reason(std::int64_t id) const {
+  std::string likely_reason(std::int64_t id, const WhatIf& what_if) const {
     const bool is_vendor = log_->spark_version.contains('-') || std::ranges::any_of(log_->conf, [](const auto& entry) {
                              return entry.first.starts_with("spark.databricks.") ||
                                     entry.first.starts_with("spark.dataproc.") ||
                                     entry.first.starts_with("spark.rapids.");
                            });
     if (is_vendor) return "A vendor's Spark planned it, with rules of its own.";
-    if (!lifted(id).lifted().physical.opaque.empty()) return "It has operators that are not modelled.";
+    if (!lifted(id, what_if).lifted().physical.opaque.empty()) return "It has operators that are not modelled.";
     return observed(id).outcome != Outcome::ok ? "It did not finish, so its last plan may not be final."
                                                : "The log lacks the statistics that Spark planned with.";
+  }
+
+  std::string statistics_note(const Scenario& given) const {
+    std::set<std::string> matched;
+    for (const LoggedQuery& query : log_->queries) {
+      for_each_step(outline_plan(*log_, query.final_plan()).root, [&](const LoggedStep& step) {
+        if (step.name == "Scan" && given_table(&given, table_name(step)) != nullptr) matched.insert(table_name(step));
+      });
+    }
+    if (matched.empty())
+      raise("the statistics describe none of the tables that were read", "name each table as `joinscope inspect` does",
+            {log_->source});
+    return fmt::format("The given statistics were used for {}.", fmt::join(matched, ", "));
   }
 
   // What is not planned again: time outside the queries, and jobs with no plan.
@@ -204,13 +222,15 @@ class LogInput final : public Input {
     std::erase_if(report.queries,
                   [&](const QueryReport& query) { return what_if.query.value_or(query.id) != query.id; });
     report.producer = Producer::predicted;
-    report.logged_seconds = log_->end.value_or(log_->last_event);
+    report.logged_seconds.reset();
     report.replayed_seconds.reset();
-    if (as_logged) report.seconds = report.logged_seconds;
+    if (as_logged) report.seconds = log_->end.value_or(log_->last_event);
     report.seconds_range = Range{report.seconds.value_or(0), report.seconds.value_or(0)};
     report.findings.clear();
     report.assumptions = {fmt::format("Each query was lifted from the log and planned again. All else is {}.",
                                       as_logged ? "as logged" : "replayed")};
+
+    if (what_if.statistics) report.assumptions.push_back(statistics_note(*what_if.statistics));
 
     std::map<std::string, std::string> listed(report.conf.begin(), report.conf.end());
     Conf typed;
@@ -243,8 +263,15 @@ class LogInput final : public Input {
     double done = 0;
     for (QueryReport& query : report.queries) {
       job.report("planning again", done++ / static_cast<double>(report.queries.size()));
-      if (!is_chosen(observed(query.id), what_if) || !lifted(query.id).difference(what_if.calibration, job)) continue;
-      substitute(report, query, or_raise(lifted(query.id).explain(what_if, hints, {.stop = job.stop})), share);
+      if (!is_chosen(observed(query.id), what_if) || !lifted(query.id, what_if).difference(what_if.calibration, job))
+        continue;
+      substitute(report, query, or_raise(lifted(query.id, what_if).explain(what_if, hints, {.stop = job.stop})), share);
+    }
+    if (std::ranges::any_of(report.queries, [](const QueryReport& query) {
+          return std::ranges::contains(query.findings, "unknown_size", &Finding::kind);
+        })) {
+      report.seconds.reset();
+      report.seconds_range.reset();
     }
     return report;
   }
@@ -256,7 +283,7 @@ class LogInput final : public Input {
   mutable std::once_flag hardware_estimated_;
   mutable Hardware hardware_;
   mutable std::mutex mutex_;
-  mutable std::map<std::int64_t, std::unique_ptr<QueryWhatIf>> lifted_;
+  mutable std::map<std::pair<std::int64_t, const Scenario*>, std::unique_ptr<QueryWhatIf>> lifted_;
 };
 
 }  // namespace

@@ -5,9 +5,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "app/explain/predict_query.h"
 #include "model/core/text.h"
+#include "model/lift/logged_table.h"
 #include "model/report/wording.h"
 
 namespace joinscope::app {
@@ -72,7 +74,8 @@ void name_unmodelled(const LiftedQuery& lifted, const QueryReport& query, const 
   }
   if (!lifted.evidence.complete) {
     report.assumptions.emplace_back(
-        "Some stages never finished, so their rows are guessed from the size of the files.");
+        "Where no stage finished, rows are guessed from the size of the tables, and filters are taken to keep them "
+        "all.");
   }
   bool prunes = false;
   for_each_step(lifted.physical.outline->root,
@@ -82,6 +85,32 @@ void name_unmodelled(const LiftedQuery& lifted, const QueryReport& query, const 
         "Scans read what they read in the log. Without its broadcast, dynamic partition pruning stops and they read "
         "more.");
   }
+}
+
+// With no size for a table there can be a plan, but no time and no promise.
+void withhold_if_unsized(const LiftedQuery& lifted, QueryReport& query) {
+  std::set<std::string> names;
+  for_each_node_deep(*lifted.physical.plan, [&](const Plan& node) {
+    if (const auto* scan = node.as<Scan>(); scan != nullptr && size_is_guessed(*scan->table))
+      names.insert(scan->table->name);
+  });
+  if (names.empty()) return;
+  query.seconds.reset();
+  query.seconds_range.reset();
+  query.core_hours.reset();
+  for (StageReport& stage : query.stages) stage.basis = Basis::assumed;
+  for (JoinReport& join : query.joins) join.basis = Basis::assumed;
+  for (ShuffleReport& shuffle : query.shuffles) shuffle.basis = Basis::assumed;
+  std::erase_if(query.findings, [](const Finding& finding) {
+    return finding.severity != Severity::failure && finding.kind != "uncertain_outcome";
+  });
+  query.findings.insert(
+      query.findings.begin(),
+      {.severity = Severity::warning,
+       .kind = "unknown_size",
+       .text = fmt::format("The input gives no size for {}, so every figure that depends on it is a placeholder.",
+                           fmt::join(names, ", ")),
+       .advice = "Give --statistics a scenario that describes or points to those tables."});
 }
 
 }  // namespace
@@ -129,6 +158,8 @@ void QueryWhatIf::keep_measured(QueryReport& query, double scale) const {
 void QueryWhatIf::keep_failure(QueryReport& query, const Baseline& base, const WhatIf& what_if) const {
   const bool failed = observed_.outcome != Outcome::ok && observed_.outcome != Outcome::incomplete;
   if (!failed || base.predicted.outcome == observed_.outcome || query.outcome != Outcome::ok) return;
+  const bool in_broadcast = observed_.findings.front().text.contains("the broadcast of");
+  if (in_broadcast && query.broadcasts.empty()) return;
   const auto may_cure = [&](const ConfChange& change) {
     const std::string key = lower(change.key);
     if (observed_.outcome == Outcome::max_result_size) return key.contains("maxresultsize");
@@ -136,7 +167,8 @@ void QueryWhatIf::keep_failure(QueryReport& query, const Baseline& base, const W
       return key.contains("timeout") || key.contains("adaptive.enabled");
     if (observed_.outcome == Outcome::broadcast_too_large) return key.contains("maxbroadcast");
     return key.contains("memory") ||
-           (observed_.outcome == Outcome::executor_oom && (key.contains("partition") || key.contains("cores")));
+           (observed_.outcome == Outcome::executor_oom &&
+            (key.contains("shuffle.partitions") || key.contains("adaptive") || key.contains("cores")));
   };
   if (!same_joins(query, base.predicted) || std::ranges::any_of(what_if.conf, may_cure)) {
     query.findings.insert(
@@ -187,7 +219,7 @@ RunReport QueryWhatIf::answer(const WhatIf& what_if, std::span<const HintChange>
                 report.assumptions);
     }
   }
-  name_unmeasured(query, base->predicted, report.assumptions);
+  if (!lifted_.physical.given) name_unmeasured(query, base->predicted, report.assumptions);
   name_unmodelled(lifted_, query, base->predicted, report);
   if (observed_.outcome == Outcome::ok && base->predicted.outcome != Outcome::ok) {
     report.assumptions.push_back(
@@ -195,6 +227,7 @@ RunReport QueryWhatIf::answer(const WhatIf& what_if, std::span<const HintChange>
                     to_string(base->predicted.outcome)));
   }
   keep_measured(query, what_if.scale);
+  withhold_if_unsized(lifted_, query);
   keep_failure(query, *base, what_if);
   std::ranges::stable_sort(query.findings, std::ranges::greater{}, &Finding::severity);
   return report;

@@ -46,8 +46,8 @@ Command explain_command() {
                     true};
   return {.name = "explain",
           .summary = "What will Spark do, what will it cost, will it fail, and why?",
-          .options =
-              with_report_options(with_shared({input, apply, gate}, {"--conf", "--calibration", "--scale", "--hint"})),
+          .options = with_report_options(
+              with_shared({input, apply, gate}, {"--conf", "--calibration", "--scale", "--hint", "--statistics"})),
           .examples = {"joinscope explain scenarios/city-orders.json --why",
                        "joinscope explain scenarios/city-orders.json --conf spark.sql.autoBroadcastJoinThreshold=10m",
                        "joinscope explain app-20250101.zstd --conf spark.executor.instances=20 --scale 3"},

@@ -7,6 +7,8 @@
 
 #include "app/conf/given_conf.h"
 #include "app/files/files.h"
+#include "app/profile/profile.h"
+#include "app/scenario/load.h"
 #include "cli/terminal/terminal.h"
 #include "formats/report/dot.h"
 #include "formats/report/html.h"
@@ -23,6 +25,11 @@ std::optional<Number> whole_text_as(std::string_view text) {
   Number number{};
   const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
   return error == std::errc{} && end == text.end() ? std::optional(number) : std::nullopt;
+}
+
+std::shared_ptr<const Scenario> statistics_of(const Arguments& arguments) {
+  const auto path = arguments.find("--statistics");
+  return path ? std::make_shared<const Scenario>(or_raise(app::profile(or_raise(app::load_scenario(*path))))) : nullptr;
 }
 
 double scale_of(const Arguments& arguments) {
@@ -60,6 +67,7 @@ std::vector<Option> with_shared(std::vector<Option> own, std::initializer_list<s
       {"--spark-submit", "LINE", "Set what a spark-submit command line sets; --conf overrides it"},
       {"--calibration", "FILE", "Use the cost coefficients that `calibrate` wrote"},
       {"--hint", "HINT", "Give a join a hint, such as 'BROADCAST(users)'; repeatable", true},
+      {"--statistics", "SCENARIO", "Add what a scenario or a profile knows of the tables to a log"},
       {"--scale", "FACTOR", "Multiply the rows and bytes of the input"},
       {"--query", "ID", "The query to answer for, where there are several"},
       {"--json", "", "Print JSON"},
@@ -114,7 +122,8 @@ app::WhatIf what_if_of(const Arguments& arguments) {
                              ? or_raise(app::load_calibration(*arguments.find("--calibration")))
                              : app::default_calibration(),
           .timeline = wants_timeline(arguments),
-          .hints = arguments.all("--hint")};
+          .hints = arguments.all("--hint"),
+          .statistics = statistics_of(arguments)};
 }
 
 void write_html(const Page& page, const Arguments& arguments, std::span<const RunReport* const> runs) {

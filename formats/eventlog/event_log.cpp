@@ -66,7 +66,7 @@ class BatchReader {
 
   void check_long_line(std::string_view line) const {
     if (std::ssize(line) == expanded_ && !line.substr(0, 8).contains('{')) {
-      raise("it is not a Spark event log", "an event log has a JSON event on each line");
+      raise(not_an_event_log, "an event log has a JSON event on each line");
     }
     if (line.size() > longest_line) {
       raise(fmt::format("it has a line of more than {}", bytes_text(longest_line)),

@@ -8,6 +8,8 @@
 
 namespace joinscope::formats {
 
+inline constexpr const char* not_an_event_log = "it is not a Spark event log";
+
 // One application: a file, plain or compressed, an archive, a rolling folder, or "-" for standard input.
 Expected<ApplicationLog> read_event_log(const std::filesystem::path& path, const Job& job = {});
 

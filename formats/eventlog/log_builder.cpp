@@ -5,6 +5,7 @@
 #include <array>
 #include <unordered_map>
 
+#include "formats/eventlog/event_log.h"
 #include "formats/eventlog/json_fields.h"
 #include "model/core/text.h"
 
@@ -96,7 +97,7 @@ class LogBuilder::State {
 
  private:
   [[noreturn]] void refuse() const {
-    raise(log_.load.skipped_lines == 0 ? "it is empty" : "it is not a Spark event log",
+    raise(log_.load.skipped_lines == 0 ? "it is empty" : not_an_event_log,
           "an event log has a JSON event on each line; Spark writes it to spark.eventLog.dir when "
           "spark.eventLog.enabled is true");
   }

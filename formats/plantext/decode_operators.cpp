@@ -3,6 +3,7 @@
 
 #include "formats/plantext/plan_decoder.h"
 #include "model/core/text.h"
+#include "model/lift/given_statistics.h"
 #include "model/lift/logged_table.h"
 
 namespace joinscope::formats::plantext {
@@ -84,6 +85,7 @@ PlanPtr PlanDecoder::source(const LoggedStep& step) {
   TablePtr& table = tables_[identity];
   if (!table) {
     Table described = logged_table(leaf);
+    if (const Table* given = given_table(query_.given.get(), described.name)) complete_table(described, *given);
     // The planner reuses an exchange over a table of the same name and columns, which these scans are not.
     std::string likeness = described.name;
     for (const Field& column : described.columns) likeness += "," + column.name;
@@ -124,7 +126,10 @@ PlanPtr PlanDecoder::join(const LoggedStep& step, const LoggedJoin& logged_join,
     PlanPtr& input = inputs[std::to_underlying(side)];
     std::vector<ExprPtr>& keys = side == Side::left ? join.left_keys : join.right_keys;
     keys = values(side == Side::left ? logged_join.left_keys : logged_join.right_keys, *input);
-    if (input->as<BroadcastExchange>() == nullptr) {
+    // Databricks broadcasts through a shuffle to one partition.
+    const bool broadcasts =
+        join.build == side && join.strategy != JoinStrategy::shuffled_hash && input->as<Exchange>() != nullptr;
+    if (!broadcasts && input->as<BroadcastExchange>() == nullptr) {
       input = with_missing(input);
       continue;
     }

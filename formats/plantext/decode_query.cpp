@@ -66,9 +66,8 @@ PlanPtr PlanDecoder::decode_operator(const LoggedStep& step) {
     coalesce.partitions = std::max(coalesce.partitions, 1);
     return logged(step, make_plan(coalesce, {input}, next_id()));
   }
-  // Its join adds the keys. Databricks can broadcast through a shuffle.
-  if (step.is_broadcast() || (step.is_shuffle() && text.contains("EXECUTOR_BROADCAST")))
-    return logged(step, make_plan(BroadcastExchange{}, {input}));
+  // Its join adds the keys.
+  if (step.is_broadcast()) return logged(step, make_plan(BroadcastExchange{}, {input}));
   if (step.is_shuffle()) return exchange(step, input);
   if (name.ends_with("Aggregate")) return aggregate(step, input);
   if (name == "CollectLimit" || name == "GlobalLimit" || name == "TakeOrderedAndProject") return limit(step, input);
@@ -140,8 +139,8 @@ PlanPtr PlanDecoder::implied(PlanPtr plan) {
 namespace joinscope::formats {
 
 PhysicalQuery decode_query(const ApplicationLog& log, const LoggedQuery& query,
-                           const std::vector<const LoggedStage*>& stages) {
-  PhysicalQuery decoded{.log = &log, .query = &query};
+                           const std::vector<const LoggedStage*>& stages, std::shared_ptr<const Scenario> given) {
+  PhysicalQuery decoded{.log = &log, .query = &query, .given = std::move(given)};
   decoded.outline = std::make_shared<const LoggedPlan>(outline_plan(log, query.final_plan(), stages));
   decoded.runs = std::make_shared<const std::vector<StageRun>>(stage_runs(log, stages, decoded.outline.get()));
   decoded.plan = plantext::PlanDecoder(decoded).decode(decoded.outline->root);

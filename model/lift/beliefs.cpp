@@ -49,7 +49,8 @@ const Plan* find_node(const Plan& plan, NodeId id) {
 // the files' bytes for each row hint at the rest.
 double read_fraction(const Table& table, Lean lean) {
   const double rows = table_rows(table);
-  if (has_fixed_tasks(table) || rows == 0 || lean == Lean::heavy) return 1;
+  if (has_fixed_tasks(table) || rows == 0 || lean == Lean::heavy || knowledge_of(table) == TableKnowledge::given)
+    return 1;
   double width = 8;
   double on_disk = 0;
   for (const Field& column : table.columns) {
@@ -150,6 +151,11 @@ class BeliefFitter {
     if (tables.size() != 1 || factor <= 0 || factor >= 1) return;
     const Table& table = *tables.front();
     const double bytes = factor * table.belief.size.value_or(BelievedBytes{}).real();
+    if (knowledge_of(table) == TableKnowledge::given) return;
+    if (size_is_guessed(table)) {
+      result_.plan = with_table(result_.plan, &table, scaled_table(table, factor / 2));
+      return;
+    }
     // A cache is believed at its compressed size.
     constexpr double most_compressed = 0.2;
     if (has_fixed_tasks(table) ? factor >= most_compressed
@@ -162,6 +168,7 @@ class BeliefFitter {
     const auto tables = tables_under(input);
     const TablePtr table = std::ranges::max(tables, {}, [](const TablePtr& each) { return table_bytes(*each); });
     const double least = 1.05 * factor * std::max(table->belief.size.value_or(BelievedBytes{}).real(), 1.0);
+    if (knowledge_of(*table) == TableKnowledge::given) return;
     if (!has_fixed_tasks(*table) && least <= table_bytes(*table)) {
       believe(table, least);
     } else if (!needs_hint(id, side)) {

@@ -20,6 +20,7 @@ class ColumnSizes {
   ColumnId origin(ColumnId column) const;
   std::vector<ColumnId> origins(std::span<const ExprPtr> keys) const;  // sorted
 
+  void expect(const Column& column, double variable_bytes) { guessed_variable_[column.id] = variable_bytes; }
   void fit_row(std::span<const Column> columns, double row_bytes);
   void fit_wire(std::span<const Column> columns, double wire_bytes);
 

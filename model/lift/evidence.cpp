@@ -5,6 +5,7 @@
 #include <limits>
 #include <numeric>
 
+#include "model/lift/given_statistics.h"
 #include "model/lift/logged_table.h"
 #include "model/log/failure.h"
 #include "model/plan/traverse.h"
@@ -46,6 +47,7 @@ class EvidenceGatherer {
 
   Evidence gather() {
     count_rows(*query_.plan, nullptr);
+    add_given_lengths(query_, evidence_.sizes);
     // Narrow rows say most about each of their columns.
     std::ranges::stable_sort(exchanges_, {}, [](const Plan* exchange) { return exchange->output.size(); });
     for (const Plan* exchange : exchanges_) measure_row(*exchange);
@@ -55,6 +57,7 @@ class EvidenceGatherer {
       if (const auto* aggregate = node.as<Aggregate>(); aggregate != nullptr && !aggregate->map_side)
         note_groups(node, *aggregate);
     });
+    add_given_keys(query_, evidence_);
     return std::move(evidence_);
   }
 
@@ -183,6 +186,8 @@ class EvidenceGatherer {
     const double keys = tests_existence(join.type) ? std::numeric_limits<double>::max() : left * right / output;
     note_distinct(join.left_keys, std::min(left, keys));
     note_distinct(join.right_keys, std::min(right, keys));
+    if (keys >= 0.99 * std::min(left, right))
+      evidence_.unique.insert(evidence_.sizes.origins(left < right ? join.left_keys : join.right_keys));
 
     const NodeRecord& record = query_.record(node);
     const Side larger = left >= right ? Side::left : Side::right;

@@ -43,6 +43,7 @@ struct Evidence {
   std::map<Phase, NodeEvidence> nodes;
   ByKey<std::vector<KeyEvidence>> profiles;
   ByKey<double> distinct;
+  std::set<std::vector<ColumnId>> unique;  // the smaller side of a join that repeats no row of the larger
   std::map<ColumnId, double> source_rows;  // of the table that a column is read from
   bool complete = true;                    // every stage finished
 

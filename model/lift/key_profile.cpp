@@ -79,7 +79,8 @@ KeyProfile profile_of(const std::vector<PartitionRun>& runs, int partitions) {
   for (const PartitionRun& run : runs) {
     const double usual = typical * (run.end - run.first);
     const double excess = run.rows - usual;
-    const bool hot = excess > 0.3 * usual + 5 * std::sqrt(usual + 1);
+    const bool hot =
+        excess > std::max(0.1 * usual, 0.3 * typical * std::sqrt(run.end - run.first)) + 5 * std::sqrt(usual + 1);
     std::fill(profile.tail.begin() + run.first, profile.tail.begin() + run.end, (hot ? typical : run.rate()) / rows);
     if (!hot) continue;
     const double usual_row = bytes > run.bytes && rows > run.rows ? (bytes - run.bytes) / (rows - run.rows) : 0;
@@ -107,11 +108,9 @@ std::optional<KeyProfile> profile_tasks(const ApplicationLog& log, const LoggedS
 
 }  // namespace
 
-int KeyProfile::place(const Hot& key, int partitions) const {
-  const auto logged = static_cast<std::int64_t>(tail.size());
-  const std::int64_t middle = (key.first + key.end - 1) / 2;
+int KeyProfile::place(const Hot& key, int partitions) {
   // Where one count divides the other, this is a partition that the key's hash allows.
-  return static_cast<int>(middle % logged % partitions);
+  return (key.first + key.end - 1) / 2 % partitions;
 }
 
 std::vector<double> KeyProfile::shares(int partitions, bool one_key) const {

@@ -21,7 +21,7 @@ struct KeyProfile {
 
   // `one_key` false spreads each excess over its run instead: the least skew that the log allows.
   std::vector<double> shares(int partitions, bool one_key) const;
-  int place(const Hot& key, int partitions) const;
+  static int place(const Hot& key, int partitions);
 };
 
 // Of the rows read from a shuffle, by the tasks of `reader`. Nothing if the log does not show them.

@@ -6,6 +6,8 @@
 #include <cmath>
 #include <limits>
 
+#include "model/lift/logged_table.h"
+
 namespace joinscope {
 namespace {
 
@@ -67,7 +69,7 @@ class LoggedRows final : public Rows {
     for (const KeyProfile::Hot& key : known->hot) {
       if (result.hot.size() == most_named || key.share < 0.01 || lean_ == Lean::light) break;
       result.hot.push_back({fmt::format("hot key {} of {}", result.hot.size() + 1, to_string(*keys.front())),
-                            known->place(key, partitions), key.share});
+                            KeyProfile::place(key, partitions), key.share});
     }
     return result;
   }
@@ -128,7 +130,7 @@ class LoggedRows final : public Rows {
     const double rest = (1 - hot_bytes) / (1 - hot_rows);
     std::ranges::fill(sizes, rest);
     for (const KeyProfile::Hot& key : known->hot) {
-      const auto partition = static_cast<std::size_t>(known->place(key, shape.partitions));
+      const auto partition = static_cast<std::size_t>(KeyProfile::place(key, shape.partitions));
       if (shares[partition] >= key.share) sizes[partition] += (key.byte_ratio - rest) * key.share / shares[partition];
     }
     return sizes;
@@ -184,7 +186,11 @@ double LoggedDataModel::rows_of(const Plan& node, std::span<const RowsPtr> input
     return std::min(counts.front(), static_cast<double>(limit->rows) * division.tasks);
   const NodeEvidence* found = evidence_.find(node);
   if (found == nullptr) return guessed_rows(node, counts);
-  if (node.inputs.empty()) return found->rows * scale_ * (found->measured ? 1 : leaning(lean_, 0.2, 2));
+  if (const auto* scan = node.as<Scan>(); scan != nullptr && !found->measured) {
+    return table_rows(*scan->table) *
+           (knowledge_of(*scan->table) == TableKnowledge::given ? 1 : leaning(lean_, 0.2, 2));
+  }
+  if (node.inputs.empty()) return found->rows * scale_;
   if (node.as<Project>() != nullptr || !found->measured) return guessed_rows(node, counts);
   const auto* aggregate = node.as<Aggregate>();
   if (aggregate == nullptr) {

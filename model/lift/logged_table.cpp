@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <utility>
 
 #include "model/core/text.h"
 
@@ -87,7 +88,11 @@ void describe_other_source(const LoggedSource& source, Table& table) {
   const LoggedStep& step = source.step;
   double width = 8;
   for (const Field& column : table.columns) width += static_cast<double>(default_size(column.type));
-  const double rows = source.rows.value_or(0);
+  constexpr double guessed_rows = 1e7;
+  const double rows = source.rows.value_or(source.run != nullptr           ? 0
+                                           : step.name == "LocalTableScan" ? 100
+                                                                           : guessed_rows);
+  if (source.run == nullptr && step.name != "LocalTableScan") set_knowledge(table, TableKnowledge::none);
   std::vector<double> weights = rows_by_task(source);
   if (weights.empty())
     weights.assign(static_cast<std::size_t>(
@@ -104,10 +109,15 @@ void describe_other_source(const LoggedSource& source, Table& table) {
 void describe_files(const LoggedSource& source, Table& table) {
   std::vector<double> weights = rows_by_task(source);
   const auto tasks = static_cast<double>(weights.size());
-  const double bytes = positive_metric(source, {"size of files read", "size of files read (bytes)"})
-                           .value_or(input_bytes_of(source.run));
-  const double files =
-      positive_metric(source, {"number of files read", "number of files"}).value_or(std::max(1.0, tasks));
+  double bytes = positive_metric(source, {"size of files read", "size of files read (bytes)"})
+                     .value_or(input_bytes_of(source.run));
+  if (bytes == 0 && source.run == nullptr) {
+    // Of the sizes that might be true, one that Spark would not broadcast unasked.
+    bytes = gib;
+    set_knowledge(table, TableKnowledge::none);
+  }
+  const double files = positive_metric(source, {"number of files read", "number of files"})
+                           .value_or(std::max({1.0, tasks, std::ceil(bytes / parquet_row_group)}));
   // With a task for each file, the tasks show how unequal the files are.
   const bool task_each = files == tasks;
   if (!task_each) weights.assign(static_cast<std::size_t>(std::min(files, most_synthetic_files)), 1);
@@ -117,7 +127,6 @@ void describe_files(const LoggedSource& source, Table& table) {
   for (DataFile& file : table.files) file.splittable = !unsplit;
   // Dynamic pruning drops files only after the planner has seen them.
   table.belief.size = BelievedBytes::of(positive_metric(source, {"static size of files read"}).value_or(bytes));
-  if (bytes == 0 && source.run == nullptr) table.belief.size = BelievedBytes{BelievedBytes::most};
 }
 
 }  // namespace
@@ -150,6 +159,17 @@ Table scaled_table(const Table& table, double scale) {
   for (DataFile& file : scaled.files) file.splittable = table.files.front().splittable;
   if (table.belief.size) scaled.belief.size = BelievedBytes::of(table.belief.size->real() * scale);
   return scaled;
+}
+
+// It rides in the reader's options, which mean nothing for a table that is never read.
+void set_knowledge(Table& table, TableKnowledge knowledge) {
+  table.options["knowledge"] = std::string(1, static_cast<char>('0' + std::to_underlying(knowledge)));
+}
+
+TableKnowledge knowledge_of(const Table& table) {
+  const auto found = table.options.find("knowledge");
+  return found != table.options.end() ? static_cast<TableKnowledge>(found->second.front() - '0')
+                                      : TableKnowledge::logged;
 }
 
 bool has_fixed_tasks(const Table& table) { return table.format == FileFormat::other; }

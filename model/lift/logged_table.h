@@ -23,6 +23,12 @@ Table logged_table(const LoggedSource& source);
 // More files of the same size, as far as that goes, and then larger ones.
 Table scaled_table(const Table& table, double scale);
 
+// How much is known of a logged table beyond its columns.
+enum class TableKnowledge : std::uint8_t { none, logged, given };
+void set_knowledge(Table& table, TableKnowledge knowledge);
+TableKnowledge knowledge_of(const Table& table);
+inline bool size_is_guessed(const Table& table) { return knowledge_of(table) == TableKnowledge::none; }
+
 // A range, an RDD, a cache or a database: its tasks do not depend on the conf.
 bool has_fixed_tasks(const Table& table);
 

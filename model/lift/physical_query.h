@@ -8,6 +8,7 @@
 
 #include "model/log/stage_run.h"
 #include "model/plan/plan.h"
+#include "model/tables/scenario.h"
 
 namespace joinscope {
 
@@ -29,7 +30,8 @@ struct PhysicalQuery {
   std::shared_ptr<const std::vector<StageRun>> runs;
   PlanPtr plan;
   std::map<const Plan*, NodeRecord> records;
-  std::vector<std::string> opaque;  // operators that the model does not know
+  std::shared_ptr<const Scenario> given;  // statistics of its tables; may be null
+  std::vector<std::string> opaque;        // operators that the model does not know
 
   const NodeRecord& record(const Plan& node) const;
   std::optional<double> metric(const Plan& node, std::string_view name) const;  // once the node's stage has finished

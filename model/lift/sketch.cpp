@@ -107,7 +107,7 @@ class Sketcher {
     if (field.type == type) return field.name;
     if (type.kind == TypeKind::string || (is_numeric(type) && is_numeric(field.type)))
       return fmt::format("CAST({} AS {})", field.name, to_string(type));
-    if (type.kind == TypeKind::boolean) return field.name + " IS NULL";
+    if (type.kind == TypeKind::boolean) return fmt::format("isnull({})", field.name);
     return is_numeric(type) ? fmt::format("CAST(hash({}) AS {})", field.name, to_string(type))
                             : fmt::format("CAST(NULL AS {})", to_string(type));
   }
@@ -197,6 +197,7 @@ class Sketcher {
           key.columns.push_back(described.columns[static_cast<std::size_t>(column - scan.output.begin())].field.name);
       }
       if (key.columns.empty() || key.columns.size() != origins.size()) continue;
+      if (evidence_.unique.contains(origins)) key.distinct = table_rows(*table);
       if (key.distinct < table_rows(*table)) key.hot_shares = hot_shares(origins, key.distinct);
       described.keys.push_back(std::move(key));
     }

@@ -1,6 +1,7 @@
 #include "model/log/failure.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <charconv>
@@ -13,19 +14,6 @@ namespace {
 
 bool mentions(std::string_view error, std::initializer_list<std::string_view> phrases) {
   return std::ranges::any_of(phrases, [&](std::string_view phrase) { return error.contains(phrase); });
-}
-
-// The first number after `marker`, times its unit of bytes if it has one.
-std::optional<double> amount_after(std::string_view error, std::string_view marker) {
-  const std::size_t at = error.find(marker);
-  const std::size_t digit = at == std::string_view::npos ? at : error.find_first_of("0123456789", at + marker.size());
-  if (digit == std::string_view::npos || digit > at + marker.size() + 4) return std::nullopt;
-  double value = 0;
-  const char* end =
-      std::from_chars(error.data() + digit, error.data() + error.size(), value, std::chars_format::fixed).ptr;
-  const std::string_view unit = trimmed(error.substr(static_cast<std::size_t>(end - error.data()), 4));
-  const std::size_t power = unit.size() > 1 && unit.contains('B') ? std::string_view("KMGT").find(unit[0]) + 1 : 0;
-  return value * std::pow(1024.0, static_cast<double>(power));
 }
 
 std::optional<LimitReport> broken_limit(LimitReport limit, std::optional<double> used, std::optional<double> most) {
@@ -123,8 +111,8 @@ const StageRun* failed_run(std::span<const StageRun> runs) {
 // The broadcast that the failed stage fed; else, of those never built, the one whose stage collected the most.
 std::string guilty_broadcast(const ApplicationLog& log, const LoggedPlan& plan, std::span<const StageRun> runs,
                              const StageRun* failed) {
-  std::string guilty;
   double best = -1;
+  std::vector<std::string> suspects;
   for_each_step(plan.root, [&](const LoggedStep& step) {
     const auto join = join_of(step);
     for (const LoggedStep& input : step.inputs) {
@@ -134,12 +122,13 @@ std::string guilty_broadcast(const ApplicationLog& log, const LoggedPlan& plan, 
       double score = 0;
       for (const LoggedTask* task : run != nullptr ? run->succeeded : std::vector<const LoggedTask*>{})
         score += static_cast<double>(task->result_bytes);
-      if (score <= best) continue;
+      if (score < best) continue;
+      if (score > best) suspects.clear();
       best = score;
-      guilty = fmt::format("the broadcast of {} for {}", tables_label(input), join_label(step, *join));
+      suspects.push_back(fmt::format("the broadcast of {} for {}", tables_label(input), join_label(step, *join)));
     }
   });
-  return guilty;
+  return fmt::format("{}", fmt::join(suspects, " or "));
 }
 
 std::string guilty_join(const StageRun& failed) {
@@ -162,6 +151,18 @@ Finding failure_finding(const SparkFailure& failure, std::string_view error, std
 }
 
 }  // namespace
+
+std::optional<double> amount_after(std::string_view error, std::string_view marker) {
+  const std::size_t at = error.find(marker);
+  const std::size_t digit = at == std::string_view::npos ? at : error.find_first_of("0123456789", at + marker.size());
+  if (digit == std::string_view::npos || digit > at + marker.size() + 4) return std::nullopt;
+  double value = 0;
+  const char* end =
+      std::from_chars(error.data() + digit, error.data() + error.size(), value, std::chars_format::fixed).ptr;
+  const std::string_view unit = trimmed(error.substr(static_cast<std::size_t>(end - error.data()), 4));
+  const std::size_t power = unit.size() > 1 && unit.contains('B') ? std::string_view("KMGTPE").find(unit[0]) + 1 : 0;
+  return value * std::pow(1024.0, static_cast<double>(power));
+}
 
 SparkFailure interpret_error(std::string_view error) {
   SparkFailure failure = classify_error(error);

@@ -20,6 +20,9 @@ struct SparkFailure {
 
 SparkFailure interpret_error(std::string_view error);
 
+// The number just after `marker`, times its unit of bytes if it has one.
+std::optional<double> amount_after(std::string_view error, std::string_view marker);
+
 // Sets the query's outcome and, if it failed, names the guilty operator and the limit.
 void report_outcome(const ApplicationLog& log, const LoggedQuery& query, const LoggedPlan& plan,
                     std::span<const StageRun> runs, QueryReport& report);

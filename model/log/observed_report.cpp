@@ -40,7 +40,7 @@ class QueryObserver {
     if (query_.start && query_.end) report_.seconds = whole_millis(*query_.end - *query_.start);
     report_outcome(log_, query_, plan_, runs_, report_);
     for_each_step(plan_.root, [&](const LoggedStep& step) { observe_step(step); });
-    report_.final_plan = view(plan_.root, true);
+    if (!plan_.root.name.empty()) report_.final_plan = view(plan_.root, true);
     if (query_.adapted_plan) observe_initial_plan();
     if (report_.outcome == Outcome::ok && !runs_.empty()) report_.rows = output_rows(log_, plan_.root);
     observe_time();

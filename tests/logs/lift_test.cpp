@@ -1,8 +1,10 @@
 #include <cmath>
 
+#include "app/files/files.h"
 #include "app/inspect/load_log.h"
 #include "app/lift/log_input.h"
 #include "app/lift/to_scenario.h"
+#include "app/scenario/load.h"
 #include "tests/logs/log_writer.h"
 
 namespace joinscope::test {
@@ -107,9 +109,51 @@ TEST_CASE("the answer says whether it was replayed or planned again") {
   CHECK(says(report.assumptions, "most frequent key would settle"));
 }
 
+std::shared_ptr<const Scenario> shop_statistics() {
+  return std::make_shared<const Scenario>(app::load_scenario_text(R"({"sql": "SELECT 1", "tables": {
+      "orders": {"rows": "5M", "size": "200m", "columns": {"user_id": {"type": "bigint", "distinct": "1M", "hot": ["25%"]}}},
+      "users": {"rows": "1.5M", "size": "39m", "columns": {"user_id": "bigint unique"}}}})",
+                                                                  ".")
+                                              .value());
+}
+
+TEST_CASE("a table that was never read has no time until it is given statistics") {
+  app::WhatIf shuffled{.conf = {{threshold, "-1"}}};
+  const QueryReport unsized = explained(recording("dirty_users.result_limit"), shuffled).queries.at(0);
+  CHECK(!unsized.seconds);
+  CHECK(unsized.findings.at(0).text.contains("no size for orders"));
+
+  shuffled.statistics = shop_statistics();
+  const QueryReport sized = explained(recording("dirty_users.result_limit"), shuffled).queries.at(0);
+  CHECK(sized.seconds > 0);
+  CHECK(sized.joins.at(0).rows == 5e6);
+  CHECK(sized.stages.back().max_task_shuffle_records > 1.25e6);
+}
+
+TEST_CASE("every mode of explain() gives the same plan") {
+  for (const auto& file : std::filesystem::directory_iterator("tests/logs/pasted")) {
+    INFO(file.path());
+    const QueryReport pasted = inspected(file.path()).queries.at(0);
+    REQUIRE(pasted.joins.size() == 2);
+    CHECK(pasted.joins[1].label == "orders JOIN city on city_id");
+    CHECK(pasted.joins[1].build == Side::right);
+    const RunReport report = explained(file.path());
+    CHECK(says(report.assumptions, "1 of 1 queries"));
+    CHECK(report.queries.at(0).seconds.has_value() == (file.path().stem() == "cost"));
+  }
+}
+
+TEST_CASE("a pasted error is explained, and beside a plan it names the join") {
+  const std::string error = "org.apache.spark.SparkException: Could not execute broadcast in 300 secs.\n";
+  CHECK(inspected_text(error).queries.at(0).outcome == Outcome::broadcast_timeout);
+  const QueryReport both =
+      inspected_text(error + app::read_text_file("tests/logs/pasted/simple.txt").value()).queries.at(0);
+  CHECK(both.findings.at(0).text.contains("the broadcast of city for orders JOIN city"));
+}
+
 TEST_CASE("a scenario written from a log plans as the log did") {
-  for (const char* name :
-       {"city", "star", "five_joins", "hot_product", "bucketed", "window", "semi", "range_join", "hint_shuffle_hash"}) {
+  for (const char* name : {"city", "categories", "five_joins", "hot_product", "bucketed", "window", "semi",
+                           "range_join", "null_safe", "hint_shuffle_hash"}) {
     INFO(name);
     const std::string scenario = app::to_scenario(*app::load_log(recording(name)).value()).value();
     const QueryReport predicted = explained(ScratchFolder().write("scenario.json", scenario)).queries.at(0);
