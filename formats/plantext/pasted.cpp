@@ -1,6 +1,7 @@
 #include "formats/plantext/pasted.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <charconv>
@@ -62,8 +63,9 @@ std::map<std::string_view, Details> formatted_details(Lines lines) {
 std::string simple_text(std::string_view name, Details details) {
   if (details.contains("Join type") || name.starts_with("Cartesian")) {
     const std::string_view build = name.substr(std::min(name.find("Build"), name.size()));
-    return fmt::format("{} {}, {}, {}, {}, {}", name.substr(0, name.find(' ')), details["Left keys"],
-                       details["Right keys"], details["Join type"], build, details["Join condition"]);
+    Items parts{details["Left keys"], details["Right keys"], details["Join type"], build, details["Join condition"]};
+    std::erase_if(parts, [](std::string_view part) { return part.empty() || part == "None"; });
+    return fmt::format("{} {}", name.substr(0, name.find(' ')), fmt::join(parts, ", "));
   }
   if (details.contains("Functions"))
     return fmt::format("{}(keys={}, functions={}, output={})", name, details["Keys"], details["Functions"],

@@ -188,7 +188,7 @@ double LoggedDataModel::rows_of(const Plan& node, std::span<const RowsPtr> input
   if (found == nullptr) return guessed_rows(node, counts);
   if (const auto* scan = node.as<Scan>(); scan != nullptr && !found->measured) {
     return table_rows(*scan->table) *
-           (knowledge_of(*scan->table) == TableKnowledge::given ? 1 : leaning(lean_, 0.2, 2));
+           (knowledge_of(*scan->table) == TableKnowledge::given ? 1 : leaning(lean_, 0.2, 3));
   }
   if (node.inputs.empty()) return found->rows * scale_;
   if (node.as<Project>() != nullptr || !found->measured) return guessed_rows(node, counts);

@@ -60,7 +60,8 @@ double typical_row_on_disk(const Table& table) {
   double bytes = 0;
   for (const Field& column : table.columns) bytes += typical_disk_bytes(column.type);
   const bool text = table.format == FileFormat::csv || table.format == FileFormat::json;
-  return std::max(8.0, bytes * (text ? 2.5 : 1.0));
+  // A query seldom reads all of a table's columns.
+  return std::max(32.0, bytes * (text ? 4 : 2));
 }
 
 // Every row lands in some file, whatever the rounding.
