@@ -34,20 +34,10 @@ double factor_of(const std::string& key, const std::string& value) {
   return *factor;
 }
 
-Scenario with_table_scaled(Scenario scenario, const std::string& name, double factor) {
+Scenario with_table_scaled(const Scenario& scenario, const std::string& name, double factor) {
   std::vector<std::string> names;
-  for (TablePtr& table : scenario.tables) {
-    if (!same_name(names.emplace_back(table->name), name)) continue;
-    TableStatistics& statistics = scenario.statistics.tables.at(table->name);
-    Scenario alone =
-        scaled({.conf = Conf(), .tables = {table}, .statistics = {.tables = {{table->name, statistics}}}}, factor);
-    statistics = std::move(alone.statistics.tables.at(table->name));
-    table = alone.tables[0];
-    // How far the keys match was known for the old size only.
-    std::erase_if(scenario.statistics.overlaps, [&](const KeyOverlap& each) {
-      return factor != 1 && (each.left.table == table->name || each.right.table == table->name);
-    });
-    return scenario;
+  for (const TablePtr& table : scenario.tables) {
+    if (same_name(names.emplace_back(table->name), name)) return scaled(scenario, table->name, factor);
   }
   raise("there is no table " + name, fmt::format("the tables are {}", fmt::join(names, ", ")));
 }

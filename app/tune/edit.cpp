@@ -12,6 +12,7 @@
 #include "model/conf/cluster.h"
 #include "model/conf/planner_keys.h"
 #include "model/core/text.h"
+#include "model/plan/traverse.h"
 #include "model/tune/amounts.h"
 #include "model/tune/trial_cells.h"
 
@@ -170,7 +171,9 @@ std::string pyspark_code(const Scenario& scenario, const Conf& conf) {
     const std::string variable = sql.actions.size() == 1 ? "df" : fmt::format("df{}", at);
     const auto frame = formats::write_dataframe(sql.actions[at], code_style(sql, conf), variable);
     const std::string query = scenario.sql.text.substr(sql.spans[at].begin, sql.spans[at].end - sql.spans[at].begin);
-    code += frame && sql.lost_meaning.empty()
+    // Spark can plan a subquery inside a DataFrame expression differently from the same one in SQL.
+    const bool nested = any_node(*sql.actions[at], [](const Plan& node) { return has_subquery(node); });
+    code += frame && !nested && sql.lost_meaning.empty()
                 ? *frame
                 : fmt::format("{} = spark.sql({})\n", variable, formats::python_string(query));
   }

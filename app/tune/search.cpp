@@ -204,9 +204,9 @@ class Search {
 
 double demerit(const Candidate& candidate) {
   if (!candidate.trial.seconds) return HUGE_VAL;
-  double size = 0.02 * static_cast<double>(candidate.conf.size());
+  double size = 0.03 * static_cast<double>(candidate.conf.size());
   for (const Move& move : candidate.moves)
-    size += move.rewrites.empty() ? 0 : move.topic.starts_with("hint ") ? 0.025 : 0.1;
+    size += move.rewrites.empty() ? 0 : move.topic.starts_with("hint ") ? 0.035 : 0.1;
   return *candidate.trial.seconds * (1 + size);
 }
 

@@ -8,6 +8,7 @@ namespace joinscope::formats::sql {
 namespace {
 
 constexpr int tallest_expression = 500;
+constexpr std::int64_t largest_expression = 200'000;
 
 // From the loosest to the tightest.
 constexpr std::array<std::string_view, 6> binary_levels{
@@ -20,7 +21,13 @@ Term text_term(std::string text) { return literal_term({std::move(text)}, {TypeK
 Term Parser::finish(Term term, std::size_t begin) const {
   term.begin = begin;
   term.end = tokens_[at_ - 1].end;
-  for (const Term& arg : term.args) term.height = std::max(term.height, arg.height + 1);
+  term.size = 1;
+  for (const Term& arg : term.args) {
+    term.height = std::max(term.height, arg.height + 1);
+    term.size += term.text.starts_with("nullif") ? 2 * arg.size : arg.size;
+  }
+  if (term.size > largest_expression)
+    refuse(begin, "this expression has over 200,000 parts", "move long lists of values into a table");
   if (term.height > tallest_expression)
     refuse(begin, "this expression nests over 500 deep", "compute it in steps, in subqueries");
   return term;

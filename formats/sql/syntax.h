@@ -45,6 +45,7 @@ struct Term {
   std::size_t begin = 0;
   std::size_t end = 0;
   int height = 1;
+  std::int64_t size = 1;  // its parts, counting twice what BETWEEN, CASE and nullif read twice
 
   Path path;
   Value value;

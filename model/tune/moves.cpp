@@ -81,12 +81,15 @@ class MoveFinder {
 
   void broadcast_moves() {
     const auto threshold = static_cast<double>(conf_[keys::broadcast_threshold]);
+    // A lowered threshold goes just above the next smaller input, so that it holds if this one shrinks.
+    double lower = 10 * mebibyte;
     for (const double size : thinned(believed_join_inputs(report_), 6)) {
+      const double above = std::max(size * threshold_slack, 10 * mebibyte);
       if (size > threshold)
-        add(keys::broadcast_threshold, conf_size_text(std::max(size * threshold_slack, 10 * mebibyte)),
-            "raise the broadcast threshold to {}");
-      if (size <= threshold && size > mebibyte)
-        add(keys::broadcast_threshold, conf_size_text(size / threshold_slack), "lower the broadcast threshold to {}");
+        add(keys::broadcast_threshold, conf_size_text(above), "raise the broadcast threshold to {}");
+      if (size <= threshold && size > lower * threshold_slack)
+        add(keys::broadcast_threshold, conf_size_text(lower), "lower the broadcast threshold to {}");
+      lower = above;
     }
     const auto broadcasts = [](const QueryReport& query) {
       return !query.broadcasts.empty() || query.outcome != Outcome::ok;

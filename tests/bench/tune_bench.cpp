@@ -12,10 +12,13 @@ namespace {
 // anew, so that none profits from the estimates of the one before.
 void time_tuning(const std::filesystem::path& path, bool with_sweep) {
   const app::InputPtr loaded = or_raise(app::open_input(path));
-  const auto fresh = [&] { return loaded->scenario() != nullptr ? or_raise(app::open_input(*loaded->scenario())) : loaded; };
+  const auto fresh = [&] {
+    return loaded->scenario() != nullptr ? or_raise(app::open_input(*loaded->scenario())) : loaded;
+  };
   const double job_seconds = or_raise(loaded->explain({})).seconds.value();
   const std::string name = path.stem().string();
-  at_most(name + ": tune", best_seconds(2, [&] { or_raise(app::tune({.input = fresh(), .with_dismissals = false})); }), job_seconds / 20, "s");
+  at_most(name + ": tune", best_seconds(2, [&] { or_raise(app::tune({.input = fresh(), .with_dismissals = false})); }),
+          job_seconds / 20, "s");
   if (!with_sweep) return;
   SweepAxis executors{.key = "spark.executor.instances"};
   SweepAxis partitions{.key = "spark.sql.shuffle.partitions"};
@@ -23,7 +26,9 @@ void time_tuning(const std::filesystem::path& path, bool with_sweep) {
     executors.values.push_back(std::to_string(4 * step));
     partitions.values.push_back(std::to_string(50 * step));
   }
-  at_most(name + ": 30 x 30 sweep", best_seconds(1, [&] { or_raise(app::sweep({.input = fresh(), .axes = {executors, partitions}})); }), job_seconds, "s");
+  at_most(name + ": 30 x 30 sweep",
+          best_seconds(1, [&] { or_raise(app::sweep({.input = fresh(), .axes = {executors, partitions}})); }),
+          job_seconds, "s");
 }
 
 // JOINSCOPE_BENCH_INPUTS adds scenarios and logs, separated by colons.

@@ -116,6 +116,7 @@ TEST_CASE("nesting past the limits is refused, and long flat queries are not") {
   for (const std::string& sql :
        {"SELECT " + repeated("(", 5000) + "1" + repeated(")", 5000), "SELECT " + repeated("NOT ", 5000) + "true",
         "SELECT 1" + repeated("+1", 5000), "SELECT " + repeated("CASE WHEN ", 5000), doubling + " SELECT * FROM t40",
+        "SELECT " + repeated("nullif(", 60) + "1" + repeated(", 2)", 60),
         "SELECT 1 FROM cities" + repeated(", cities", 5000)}) {
     CHECK_FALSE(analyzed(sql));
   }
