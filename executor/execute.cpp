@@ -3,6 +3,7 @@
 #include <sched.h>
 #include <unistd.h>
 
+#include "executor/arrow_module.h"
 #include "executor/output/output_file.h"
 #include "executor/stage/query_run.h"
 #include "executor/vector/values.h"
@@ -22,8 +23,7 @@ int threads_within(std::int64_t budget) {
 }
 
 Execution execute_or_raise(const PlanPtr& optimized, const Conf& conf, const ExecuteOptions& options, const Job& job) {
-  std::optional<OutputFile> output;
-  if (options.output) output.emplace(*options.output, optimized->output);
+  const auto output = options.output ? arrow_module().open_output(*options.output, optimized->output) : nullptr;
   const std::int64_t budget = options.memory > 0 ? options.memory : half_of_memory();
   Workspace workspace(budget, options.threads > 0 ? options.threads : threads_within(budget), job);
   QueryRun query(optimized, conf, workspace, output || options.keep_rows);

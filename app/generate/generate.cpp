@@ -1,7 +1,7 @@
 #include "app/generate/generate.h"
 
 #include "app/files/scratch_folder.h"
-#include "executor/generate/write_tables.h"
+#include "executor/arrow_module.h"
 #include "executor/tables/open_table.h"
 #include "formats/sql/sql.h"
 #include "model/described/scaled.h"
@@ -38,16 +38,16 @@ Scenario generate_files(const GenerateRequest& request, const Job& job) {
   const QueryKeys keys = query_keys(or_raise(formats::parse_sql(scenario.sql, scenario.tables, scenario.conf)));
   const fs::path folder = fs::absolute(request.folder);
   for (const TablePtr& table : described.tables) {
-    const fs::path path = folder / exec::escaped_path_name(table->name);
+    const fs::path path = folder / exec::arrow_module().escaped_path_name(table->name);
     if (fs::exists(path)) raise("this folder exists already", "remove it, or write to another", {.file = path});
   }
   fs::create_directories(folder);
   const ScratchFolder drafts(folder);
-  or_raise(exec::write_tables(described, keys, drafts.path(), request.seed, job));
+  or_raise(exec::arrow_module().write_tables(described, keys, drafts.path(), request.seed, job));
   auto next = described.tables.begin();
   for (TablePtr& table : scenario.tables) {
     if (!table->path.empty()) continue;
-    const std::string name = exec::escaped_path_name(table->name);
+    const std::string name = exec::arrow_module().escaped_path_name(table->name);
     fs::rename(drafts.path() / name, folder / name);
     scenario.statistics.tables.erase(table->name);
     table = opened(**next++, folder / name);

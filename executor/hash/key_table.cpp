@@ -1,5 +1,6 @@
 #include "executor/hash/key_table.h"
 
+#include "executor/simd/simd.h"
 #include "model/core/diagnostic.h"
 
 namespace joinscope::exec {
@@ -144,7 +145,7 @@ KeyTable::Encoded KeyTable::encode(const Batch& keys, Scratch& scratch) const {
     const Vector column = flat(keys.columns[at], rows, scratch);
     const std::uint8_t* nulls = with_nulls_ ? column.nulls : nullptr;
     const auto* values = column.as<std::uint64_t>();
-    if (field.storage == Storage::text && long_bytes(column.as<Text>(), rows) > 0) {
+    if (field.storage == Storage::text && simd::longest_text(column.as<Text>(), rows) > Text::inline_size) {
       encoded.has_long_text = true;
       encoded.lasting &= column.lasting;
     }

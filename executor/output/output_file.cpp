@@ -17,17 +17,26 @@
 
 namespace joinscope::exec {
 
-class OutputFile::Format {
+namespace {
+
+class DraftedFile : public OutputFile {
  public:
-  Format(const std::filesystem::path& draft, std::string name, std::span<const Column> columns)
-      : name_(std::move(name)), types_(types_of(columns)) {
-    auto opened = arrow::io::FileOutputStream::Open(draft);
+  DraftedFile(const std::filesystem::path& path, std::span<const Column> columns)
+      : name_(path),
+        types_(types_of(columns)),
+        draft_(path.parent_path() / fmt::format(".{}.{}.part", path.filename().string(), getpid())) {
+    auto opened = arrow::io::FileOutputStream::Open(draft_);
     check(opened.status());
     stream_ = *opened;
   }
-  virtual ~Format() = default;
-  virtual void write(const Batch& batch) = 0;
-  virtual void close() { check(stream_->Close()); }
+  ~DraftedFile() override { unlink(draft_.c_str()); }
+
+  void commit() override {
+    check(stream_->Close());
+    std::error_code error;
+    std::filesystem::rename(draft_, name_, error);
+    if (error) check(arrow::Status::IOError(error.message()));
+  }
 
  protected:
   void check(const arrow::Status& status) const {
@@ -38,16 +47,14 @@ class OutputFile::Format {
 
   std::string name_;
   std::vector<DataType> types_;
+  std::filesystem::path draft_;
   std::shared_ptr<arrow::io::FileOutputStream> stream_;
 };
 
-namespace {
-
 // RFC 4180 with a header. A null is an empty field, and an empty string is "".
-class CsvFormat final : public OutputFile::Format {
+class CsvFormat final : public DraftedFile {
  public:
-  CsvFormat(const std::filesystem::path& draft, std::string name, std::span<const Column> columns)
-      : Format(draft, std::move(name), columns) {
+  CsvFormat(const std::filesystem::path& path, std::span<const Column> columns) : DraftedFile(path, columns) {
     for (const Column& column : columns) {
       if (!text_.empty()) text_ += ',';
       add_field(column.name);
@@ -83,10 +90,9 @@ class CsvFormat final : public OutputFile::Format {
   std::string text_;
 };
 
-class ParquetFormat final : public OutputFile::Format {
+class ParquetFormat final : public DraftedFile {
  public:
-  ParquetFormat(const std::filesystem::path& draft, std::string name, std::span<const Column> columns)
-      : Format(draft, std::move(name), columns) {
+  ParquetFormat(const std::filesystem::path& path, std::span<const Column> columns) : DraftedFile(path, columns) {
     arrow::FieldVector fields;
     for (const Column& column : columns) {
       if (std::ranges::any_of(fields, [&](const auto& field) { return same_name(field->name(), column.name); })) {
@@ -119,9 +125,9 @@ class ParquetFormat final : public OutputFile::Format {
     }
   }
 
-  void close() override {
+  void commit() override {
     check(writer_->Close());
-    Format::close();
+    DraftedFile::commit();
   }
 
  private:
@@ -154,36 +160,14 @@ class ParquetFormat final : public OutputFile::Format {
 
 }  // namespace
 
-OutputFile::Draft::~Draft() {
+std::unique_ptr<OutputFile> open_output(const std::filesystem::path& path, std::span<const Column> columns) {
+  const std::string extension = lower(path.extension().string());
   std::error_code ignored;
-  std::filesystem::remove(path, ignored);
-}
-
-OutputFile::OutputFile(std::filesystem::path path, std::span<const Column> columns)
-    : path_(std::move(path)),
-      draft_{path_.parent_path() / fmt::format(".{}.{}.part", path_.filename().string(), getpid())} {
-  const std::string extension = lower(path_.extension().string());
-  if (std::error_code ignored; std::filesystem::is_directory(path_, ignored)) {
-    raise("the output is a folder", "name a file that ends in .parquet or .csv", {.file = path_});
-  }
-  if (extension == ".csv") {
-    format_ = std::make_unique<CsvFormat>(draft_.path, path_, columns);
-  } else if (extension == ".parquet") {
-    format_ = std::make_unique<ParquetFormat>(draft_.path, path_, columns);
-  } else {
-    raise("the output's format is not known", "name a file that ends in .parquet or .csv", {.file = path_});
-  }
-}
-
-OutputFile::~OutputFile() = default;
-
-void OutputFile::write(const Batch& batch) { format_->write(batch); }
-
-void OutputFile::commit() {
-  format_->close();
-  std::error_code error;
-  std::filesystem::rename(draft_.path, path_, error);
-  if (error) raise("cannot write the result: " + error.message(), "choose another path", {.file = path_});
+  const bool is_folder = std::filesystem::is_directory(path, ignored);
+  if (!is_folder && extension == ".csv") return std::make_unique<CsvFormat>(path, columns);
+  if (!is_folder && extension == ".parquet") return std::make_unique<ParquetFormat>(path, columns);
+  raise(is_folder ? "the output is a folder" : "the output's format is not known",
+        "name a file that ends in .parquet or .csv", {.file = path});
 }
 
 }  // namespace joinscope::exec

@@ -8,29 +8,15 @@
 
 namespace joinscope::exec {
 
-// A .parquet or .csv file of result rows. It is written under another name, and takes its own only on `commit`.
+// A file of result rows. It is written under another name, and takes its own only on `commit`.
 class OutputFile {
  public:
-  class Format;
-
-  // Raises at once if the file cannot be written.
-  OutputFile(std::filesystem::path path, std::span<const Column> columns);
-  OutputFile(const OutputFile&) = delete;
-  OutputFile& operator=(const OutputFile&) = delete;
-  ~OutputFile();
-
-  void write(const Batch& batch);
-  void commit();
-
- private:
-  struct Draft {
-    std::filesystem::path path;
-    ~Draft();
-  };
-
-  std::filesystem::path path_;
-  Draft draft_;
-  std::unique_ptr<Format> format_;
+  virtual ~OutputFile() = default;
+  virtual void write(const Batch& batch) = 0;
+  virtual void commit() = 0;
 };
+
+// A .parquet or .csv file. Raises at once if it cannot be written.
+std::unique_ptr<OutputFile> open_output(const std::filesystem::path& path, std::span<const Column> columns);
 
 }  // namespace joinscope::exec

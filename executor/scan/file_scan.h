@@ -1,17 +1,13 @@
 #pragma once
 
-#include <memory>
 #include <mutex>
 #include <vector>
 
+#include "executor/parquet/footer.h"
 #include "executor/storage/workspace.h"
 #include "executor/tables/batch_reader.h"
 #include "executor/vector/vector.h"
 #include "model/plan/plan.h"
-
-namespace parquet {
-class FileMetaData;
-}
 
 namespace joinscope::exec {
 
@@ -23,7 +19,7 @@ struct ScanColumns {
   std::vector<Column> output;
 };
 
-// Through Arrow's readers, which take every format, type and encoding.
+// Through Arrow's readers, which take every format, type and encoding. Part of the Arrow module.
 void scan_with_arrow(const ScanColumns& scan, const DataFile& file, ByteRange range, Worker& worker, const Sink& sink);
 
 // A Parquet file whose footer is read once, whichever threads read its row groups.
@@ -34,7 +30,7 @@ class ParquetFile {
 
  private:
   std::mutex mutex_;
-  std::shared_ptr<parquet::FileMetaData> footer_;
+  std::optional<ParquetFooter> footer_;
 };
 
 }  // namespace joinscope::exec

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "executor/arrow_module.h"
 #include "executor/scan/file_scan.h"
 #include "executor/vector/values.h"
 #include "model/core/text.h"
@@ -88,7 +89,7 @@ class ScanNode final : public Node {
       if (row_group >= 0) {
         parquet_files_[split.file].scan(scan_, file, row_group, worker, sink);
       } else {
-        scan_with_arrow(scan_, file, {split.start, split.start + split.length}, worker, sink);
+        arrow_module().scan(scan_, file, {split.start, split.start + split.length}, worker, sink);
       }
     }
   }

@@ -79,6 +79,21 @@ void hashes_to_partitions(std::uint32_t* hashes, std::size_t rows, int partition
   }
 }
 
+std::uint32_t longest_text(const Text* texts, std::size_t rows) {
+  // The greatest of every 32-bit word is found lane by lane; only each fourth lane holds sizes.
+  const hn::ScalableTag<std::uint32_t> tag;
+  const std::size_t step = hn::Lanes(tag) / 4;
+  auto greatest = hn::Zero(tag);
+  std::size_t row = 0;
+  for (; step > 0 && row + step <= rows; row += step) {
+    greatest = hn::Max(greatest, hn::LoadU(tag, reinterpret_cast<const std::uint32_t*>(texts + row)));
+  }
+  const auto sizes = hn::Eq(hn::And(hn::Iota(tag, 0), hn::Set(tag, 3)), hn::Zero(tag));
+  std::uint32_t longest = hn::ReduceMax(tag, hn::IfThenElseZero(sizes, greatest));
+  for (; row < rows; ++row) longest = std::max(longest, texts[row].size());
+  return longest;
+}
+
 void find_spread(const std::int64_t* values, std::size_t rows, Spread* out) {
   Spread spread;
   for (std::size_t row = 0; row < rows; ++row) {
@@ -124,6 +139,7 @@ HWY_EXPORT(murmur_ints);
 HWY_EXPORT(murmur_longs);
 HWY_EXPORT(murmur_texts);
 HWY_EXPORT(hashes_to_partitions);
+HWY_EXPORT(longest_text);
 HWY_EXPORT(find_spread);
 HWY_EXPORT(pack_digit);
 HWY_EXPORT(narrow_masks);
@@ -142,6 +158,10 @@ void murmur_texts(const Text* values, const std::uint8_t* nulls, std::size_t row
 
 void hashes_to_partitions(std::uint32_t* hashes, std::size_t rows, int partitions) {
   HWY_DYNAMIC_DISPATCH(hashes_to_partitions)(hashes, rows, partitions);
+}
+
+std::uint32_t longest_text(const Text* texts, std::size_t rows) {
+  return HWY_DYNAMIC_DISPATCH(longest_text)(texts, rows);
 }
 
 Spread spread_of(const std::int64_t* values, std::size_t rows) {

@@ -17,6 +17,8 @@ void murmur_texts(const Text* values, const std::uint8_t* nulls, std::size_t row
 // Replaces each hash with its partition.
 void hashes_to_partitions(std::uint32_t* hashes, std::size_t rows, int partitions);
 
+std::uint32_t longest_text(const Text* texts, std::size_t rows);
+
 struct Spread {
   std::int64_t least = INT64_MAX;
   std::int64_t greatest = INT64_MIN;

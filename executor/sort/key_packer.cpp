@@ -58,9 +58,7 @@ class Packer {
     constexpr std::size_t most_bytes = 64;  // a longer common prefix is left to comparisons
     std::uint32_t longest = 0;
     for (const Batch& batch : batches_) {
-      for (const Text& text : std::span(batch.columns[key_].as<Text>(), batch.rows)) {
-        longest = std::max(longest, text.size());
-      }
+      longest = std::max(longest, simd::longest_text(batch.columns[key_].as<Text>(), batch.rows));
     }
     for (std::size_t first = 0; first < std::min<std::size_t>(longest, most_bytes); first += 8) {
       add(up, [first](const Vector& v, std::size_t row) { return text_digit(v.as<Text>()[row], first); });

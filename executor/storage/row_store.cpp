@@ -1,5 +1,6 @@
 #include "executor/storage/row_store.h"
 
+#include "executor/simd/simd.h"
 #include "model/core/bytes.h"
 #include "model/core/diagnostic.h"
 
@@ -21,8 +22,8 @@ void copy_long_string(char* to, const char* from, std::size_t size) {
 }  // namespace
 
 void TextHeap::adopt(Text* texts, std::size_t count) {
+  if (simd::longest_text(texts, count) <= Text::inline_size) return;
   const std::size_t needed = long_bytes(texts, count);
-  if (needed == 0) return;
   if (needed > left_) {
     blocks_.push_back(memory_->allocate(std::max(needed, std::min<std::size_t>(bytes_ / 4, 4 * mib))));
     next_ = blocks_.back().as<char>();

@@ -16,6 +16,9 @@ inline constexpr std::string_view null_partition = "__HIVE_DEFAULT_PARTITION__";
 
 // Also fills in each file's rows and row groups.
 std::vector<Field> parquet_columns(Table& table, const Job& job);
+
+// The rest is in the Arrow module.
+std::vector<Field> parquet_fields(const std::string& path);
 std::vector<Field> csv_columns(const Table& table, const Job& job);
 std::vector<Field> json_columns(const Table& table, const Job& job);
 

@@ -9,8 +9,8 @@
 #include <filesystem>
 #include <set>
 
+#include "executor/arrow_module.h"
 #include "executor/tables/file_formats.h"
-#include "executor/tables/line_reader.h"
 #include "executor/tables/reader_options.h"
 #include "executor/tables/text_types.h"
 #include "model/core/text.h"
@@ -161,8 +161,8 @@ Row partition_values_of(const ListedFile& file, std::span<const Field> columns) 
 std::vector<Field> stored_columns_of(Table& table, const Job& job) {
   std::vector<Field> columns = table.format == FileFormat::parquet ? parquet_columns(table, job) : std::vector<Field>{};
   if (!table.columns.empty()) return table.columns;
-  if (table.format == FileFormat::csv) columns = csv_columns(table, job);
-  if (table.format == FileFormat::json) columns = json_columns(table, job);
+  if (table.format == FileFormat::csv) columns = arrow_module().csv_columns(table, job);
+  if (table.format == FileFormat::json) columns = arrow_module().json_columns(table, job);
   if (columns.empty()) raise("the files have no columns", R"(give the table's "columns")", {.file = table.path});
   std::set<std::string> seen;
   for (const Field& column : columns) {
@@ -188,8 +188,8 @@ void fill_table(Table& table, const Job& job) {
     }
   }
   for (const ListedFile& file : files) {
-    const bool is_whole =
-        table.format != FileFormat::parquet && (is_compressed_text(file.path.native()) || options.flag("multiline"));
+    const bool is_whole = table.format != FileFormat::parquet &&
+                          (arrow_module().is_compressed_text(file.path.native()) || options.flag("multiline"));
     table.files.push_back({.path = file.path,
                            .size = {static_cast<std::int64_t>(fs::file_size(file.path))},
                            .splittable = !is_whole,

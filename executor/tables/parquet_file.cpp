@@ -3,14 +3,11 @@
 #include <fmt/format.h>
 #include <parquet/arrow/reader.h>
 #include <parquet/arrow/schema.h>
-#include <parquet/metadata.h>
-#include <tbb/parallel_for.h>
 
 #include <algorithm>
 
 #include "executor/tables/arrow_bridge.h"
 #include "executor/tables/file_formats.h"
-#include "executor/tables/reader_options.h"
 #include "model/core/text.h"
 
 namespace joinscope::exec {
@@ -29,26 +26,6 @@ std::unique_ptr<parquet::arrow::FileReader> open_parquet(const std::string& path
   return check_arrow(builder.properties(arrow_properties)->Build(), path);
 }
 
-// parquet-java: ParquetMetadataConverter.filterFileMetaDataByMidpoint.
-std::vector<RowGroup> row_groups_of(const parquet::FileMetaData& footer, const std::string& path) try {
-  std::vector<RowGroup> groups;
-  for (int at = 0; at < footer.num_row_groups(); ++at) {
-    const auto group = footer.RowGroup(at);
-    std::int64_t start = 0;
-    std::int64_t bytes = 0;
-    for (int column = group->num_columns() - 1; column >= 0; --column) {
-      const auto chunk = group->ColumnChunk(column);
-      const bool starts_with_dictionary = chunk->has_dictionary_page() && chunk->dictionary_page_offset() > 0;
-      start = starts_with_dictionary ? chunk->dictionary_page_offset() : chunk->data_page_offset();
-      bytes += chunk->total_compressed_size();
-    }
-    groups.push_back({start + bytes / 2, group->num_rows()});
-  }
-  return groups;
-} catch (const parquet::ParquetException& error) {
-  raise(error.what(), "check that the file is whole", {.file = path});
-}
-
 void add_leaves(const parquet::arrow::SchemaField& field, std::vector<int>& leaves) {
   if (field.is_leaf()) leaves.push_back(field.column_index);
   for (const auto& child : field.children) add_leaves(child, leaves);
@@ -59,7 +36,7 @@ class ParquetReader final : public BatchReader {
   ParquetReader(const Table& table, const DataFile& file, ByteRange range, const std::vector<int>& columns)
       : path_(file.path), schema_(arrow_schema(table, columns)), file_(open_parquet(path_)) {
     std::vector<int> groups;
-    for (int at = 0; const RowGroup& group : row_groups_of(*file_->parquet_reader()->metadata(), path_)) {
+    for (int at = 0; const RowGroup& group : file.row_groups) {
       if (group.midpoint >= range.start && group.midpoint < range.end) groups.push_back(at);
       ++at;
     }
@@ -123,26 +100,7 @@ std::vector<Field> stored_fields(const parquet::arrow::FileReader& reader, const
 
 }  // namespace
 
-std::vector<Field> parquet_columns(Table& table, const Job& job) {
-  const bool merges = ReaderOptions(table).flag("mergeschema");
-  std::vector<std::vector<Field>> schemas(table.files.size());
-  tbb::parallel_for(0UZ, table.files.size(), [&](std::size_t at) {
-    job.raise_if_stopped();
-    DataFile& file = table.files[at];
-    const auto reader = open_parquet(file.path);
-    file.row_groups = row_groups_of(*reader->parquet_reader()->metadata(), file.path);
-    for (const RowGroup& group : file.row_groups) file.rows += group.rows;
-    if (table.columns.empty() && (at == 0 || merges)) schemas[at] = stored_fields(*reader, file.path);
-  });
-  std::vector<Field> columns = std::move(schemas.front());
-  for (const auto& schema : std::span(schemas).subspan(1)) {
-    for (const Field& field : schema) {
-      if (std::ranges::none_of(columns, [&](const Field& known) { return same_name(known.name, field.name); }))
-        columns.push_back(field);
-    }
-  }
-  return columns;
-}
+std::vector<Field> parquet_fields(const std::string& path) { return stored_fields(*open_parquet(path), path); }
 
 std::unique_ptr<BatchReader> read_parquet(const Table& table, const DataFile& file, ByteRange range,
                                           const std::vector<int>& columns) {

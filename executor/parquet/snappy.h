@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <span>
 
 // Snappy, Spark's default for Parquet, is most of the cost of a scan. A block is a chain of short copies, each of which
@@ -18,10 +17,7 @@ struct SnappyBlock {
   std::span<std::uint8_t> output;
 };
 
-// Takes the block's decompressed size from its front. Nothing if that is not a possible size.
-std::optional<std::size_t> take_snappy_size(std::span<const std::uint8_t>& block);
-
-// Up to `snappy_lanes` blocks, their sizes taken. Returns false if one is damaged.
+// Up to `snappy_lanes` blocks, each without the size that leads it. Returns false if one is damaged.
 bool decompress_snappy(std::span<const SnappyBlock> blocks);
 
 }  // namespace joinscope::exec

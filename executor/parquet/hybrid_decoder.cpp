@@ -1,8 +1,9 @@
-#include "executor/scan/hybrid_decoder.h"
+#include "executor/parquet/hybrid_decoder.h"
 
 #include <algorithm>
 #include <array>
 
+#include "executor/parquet/thrift.h"
 #include "executor/vector/text.h"
 
 namespace joinscope::exec {
@@ -26,23 +27,12 @@ constexpr auto unpackers = []<std::size_t... Width>(std::index_sequence<Width...
 
 }  // namespace
 
-std::uint64_t take_varint(std::span<const std::uint8_t>& bytes) {
-  std::uint64_t number = 0;
-  for (unsigned shift = 0; !bytes.empty() && shift < 35; shift += 7) {
-    const std::uint8_t byte = bytes.front();
-    bytes = bytes.subspan(1);
-    number |= std::uint64_t{byte & 0x7fU} << shift;
-    if (byte < 0x80) return number;
-  }
-  return 0;
-}
-
 bool decode_hybrid(std::span<const std::uint8_t> bytes, int bit_width, std::size_t count, std::uint32_t* out) {
   if (bit_width > 32) return false;
   const auto width = static_cast<std::size_t>(bit_width);
   while (count > 0) {
     const std::uint64_t header = take_varint(bytes);  // the run's length, then whether it is bit-packed
-    if (header < 2) return false;
+    if (header < 2 || header > UINT32_MAX) return false;
     const bool packed = (header & 1U) != 0;
     const std::size_t taken = std::min<std::size_t>(count, (header >> 1U) * (packed ? 8 : 1));
     const std::size_t size = ((packed ? taken : 1) * width + 7) / 8;
@@ -70,7 +60,7 @@ bool decode_hybrid(std::span<const std::uint8_t> bytes, int bit_width, std::size
 }
 
 bool is_run_of_ones(std::span<const std::uint8_t> bytes, std::size_t count) {
-  const std::uint64_t header = take_varint(bytes);
+  const std::uint64_t header = bytes.empty() ? 1 : take_varint(bytes);
   return (header & 1U) == 0 && header >> 1U >= count && !bytes.empty() && bytes.front() == 1;
 }
 

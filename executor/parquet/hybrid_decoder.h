@@ -5,9 +5,6 @@
 
 namespace joinscope::exec {
 
-// Takes a number of up to 35 bits, written 7 at a time. Zero if there is none.
-std::uint64_t take_varint(std::span<const std::uint8_t>& bytes);
-
 // Room that `decode_hybrid` may write past the values asked for.
 inline constexpr std::size_t hybrid_slack = 8;
 

@@ -1,12 +1,9 @@
-#include "executor/scan/parquet_column.h"
+#include "executor/parquet/parquet_column.h"
 
-#include <parquet/column_page.h>
-#include <parquet/metadata.h>
-#include <parquet/schema.h>
+#include <array>
 
-#include <numeric>
-
-#include "executor/scan/hybrid_decoder.h"
+#include "executor/parquet/hybrid_decoder.h"
+#include "executor/parquet/thrift.h"
 
 namespace joinscope::exec {
 namespace {
@@ -24,65 +21,7 @@ std::span<const std::uint8_t> take_sized(std::span<const std::uint8_t>& bytes) {
   return block;
 }
 
-std::optional<PlainForm> decimal_form(const parquet::ColumnDescriptor& column, const DataType& type) {
-  using enum PlainForm::Kind;
-  if (!column.logical_type()->is_decimal() || column.type_scale() != type.scale ||
-      column.type_precision() > type.precision)
-    return {};
-  if (column.physical_type() == parquet::Type::INT32) return PlainForm{decimal32, 4};
-  if (column.physical_type() == parquet::Type::INT64) return PlainForm{decimal64, 8};
-  const bool fits = column.physical_type() == parquet::Type::FIXED_LEN_BYTE_ARRAY && column.type_length() > 0 &&
-                    column.type_length() <= 16;
-  return fits ? std::optional(PlainForm{decimal_bytes, static_cast<std::size_t>(column.type_length())}) : std::nullopt;
-}
-
-std::optional<PlainForm> form_of_type(const parquet::ColumnDescriptor& column, const DataType& type) {
-  using enum PlainForm::Kind;
-  using parquet::Type;
-  const parquet::LogicalType& logical = *column.logical_type();
-  const auto stored_as = [&](Type::type physical, bool agrees, PlainForm form) {
-    return column.physical_type() == physical && agrees ? std::optional(form) : std::nullopt;
-  };
-  const auto signed_within = [&](int bits) {
-    const auto* integer = dynamic_cast<const parquet::IntLogicalType*>(&logical);
-    return integer ? integer->is_signed() && integer->bit_width() <= bits : logical.is_none() && bits >= 32;
-  };
-  switch (type.kind) {
-    case TypeKind::boolean: return stored_as(Type::BOOLEAN, true, {boolean});
-    case TypeKind::int8: return stored_as(Type::INT32, signed_within(8), {int32, 4});
-    case TypeKind::int16: return stored_as(Type::INT32, signed_within(16), {int32, 4});
-    case TypeKind::int32: return stored_as(Type::INT32, signed_within(32), {int32, 4});
-    case TypeKind::int64: return stored_as(Type::INT64, signed_within(64), {bits64, 8});
-    case TypeKind::date: return stored_as(Type::INT32, logical.is_date(), {int32, 4});
-    case TypeKind::float32: return stored_as(Type::FLOAT, true, {float32, 4});
-    case TypeKind::float64: return stored_as(Type::DOUBLE, true, {bits64, 8});
-    case TypeKind::string: return stored_as(Type::BYTE_ARRAY, logical.is_string(), {text});
-    case TypeKind::binary: return stored_as(Type::BYTE_ARRAY, logical.is_none(), {text});
-    case TypeKind::decimal: return decimal_form(column, type);
-    case TypeKind::timestamp: {
-      const auto* time = dynamic_cast<const parquet::TimestampLogicalType*>(&logical);
-      if (!time) return stored_as(Type::INT96, true, {int96, 12});
-      return stored_as(Type::INT64, time->time_unit() == parquet::LogicalType::TimeUnit::MICROS, {bits64, 8});
-    }
-    default: return {};
-  }
-}
-
 }  // namespace
-
-std::optional<PlainForm> plain_form(const parquet::ColumnDescriptor& column, const parquet::ColumnChunkMetaData& chunk,
-                                    const DataType& type) {
-  using enum parquet::Encoding::type;
-  const auto is_known = [](parquet::Encoding::type encoding) {
-    return std::ranges::contains(std::array{PLAIN, PLAIN_DICTIONARY, RLE_DICTIONARY, RLE, BIT_PACKED}, encoding);
-  };
-  const auto& encodings = chunk.encodings();
-  const bool flat = column.max_repetition_level() == 0 && column.max_definition_level() <= 1;
-  const bool has_run_length_levels = column.max_definition_level() == 0 || std::ranges::contains(encodings, RLE) ||
-                                     !std::ranges::contains(encodings, BIT_PACKED);
-  return flat && has_run_length_levels && std::ranges::all_of(encodings, is_known) ? form_of_type(column, type)
-                                                                                   : std::nullopt;
-}
 
 ParquetColumn::ParquetColumn(PageSource pages, PlainForm form, Storage storage, bool optional, Memory& memory)
     : pages_(std::move(pages)),
@@ -103,9 +42,9 @@ ParquetColumn::ParquetColumn(PageSource pages, PlainForm form, Storage storage, 
 
 std::size_t ParquetColumn::available() {
   while (row_ == rows_) {
-    const PageSource::Page& page = pages_.next();
+    const ParquetPage& page = pages_.next();
     bytes_ = page.bytes;
-    if (page.header->type() == parquet::PageType::DICTIONARY_PAGE) {
+    if (page.kind == ParquetPage::Kind::dictionary) {
       open_dictionary(page);
     } else {
       open_data(page);
@@ -114,8 +53,8 @@ std::size_t ParquetColumn::available() {
   return rows_ - row_;
 }
 
-void ParquetColumn::open_dictionary(const PageSource::Page& page) {
-  const auto count = static_cast<std::size_t>(static_cast<const parquet::DictionaryPage&>(*page.header).num_values());
+void ParquetColumn::open_dictionary(const ParquetPage& page) {
+  const std::size_t count = page.values;
   require_sound(count <= bytes_.size() && dictionary_.entries == 0);
   const std::size_t width = width_of(storage_);
   require_sound(decode_plain(form_, bytes_, count, entries_.extend(count * width)));
@@ -130,21 +69,20 @@ void ParquetColumn::open_dictionary(const PageSource::Page& page) {
                  .dictionary = new_dictionary_name()};
 }
 
-void ParquetColumn::open_data(const PageSource::Page& source) {
-  const auto& page = static_cast<const parquet::DataPage&>(*source.header);
-  require_sound(page.num_values() >= 0);
-  rows_ = static_cast<std::size_t>(page.num_values());
+void ParquetColumn::open_data(const ParquetPage& page) {
+  require_sound(page.kind == ParquetPage::Kind::data || page.kind == ParquetPage::Kind::data_v2);
+  rows_ = page.values;
   row_ = code_ = 0;
-  const std::size_t values = open_levels(source);
-  const bool plain = page.encoding() == parquet::Encoding::PLAIN;
+  const std::size_t values = open_levels(page);
+  const bool plain = page.encoding == PageEncoding::plain;
   coded_ = !plain || form_.kind == PlainForm::Kind::boolean;
   if (!coded_) return;
   require_sound(dictionary_.entries > 0);
   codes_.resize(values + hybrid_slack);
   if (values == 0) return;
   if (form_.kind != PlainForm::Kind::boolean) {
-    require_sound(!bytes_.empty() && (page.encoding() == parquet::Encoding::RLE_DICTIONARY ||
-                                      page.encoding() == parquet::Encoding::PLAIN_DICTIONARY));
+    require_sound(!bytes_.empty() &&
+                  (page.encoding == PageEncoding::rle_dictionary || page.encoding == PageEncoding::plain_dictionary));
     const int bit_width = bytes_.front();
     bytes_ = bytes_.subspan(1);
     open_codes(values, bit_width);
@@ -158,11 +96,10 @@ void ParquetColumn::open_data(const PageSource::Page& source) {
 }
 
 // Returns how many of the page's rows have a value.
-std::size_t ParquetColumn::open_levels(const PageSource::Page& page) {
+std::size_t ParquetColumn::open_levels(const ParquetPage& page) {
   std::span<const std::uint8_t> levels = page.levels;
-  if (optional_ && page.header->type() == parquet::PageType::DATA_PAGE) {
-    require_sound(static_cast<const parquet::DataPageV1&>(*page.header).definition_level_encoding() ==
-                  parquet::Encoding::RLE);
+  if (optional_ && page.kind == ParquetPage::Kind::data) {
+    require_sound(page.level_encoding == PageEncoding::rle);
     levels = take_sized(bytes_);
   }
   has_nulls_ = optional_ && !is_run_of_ones(levels, rows_);

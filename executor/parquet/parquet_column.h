@@ -1,21 +1,13 @@
 #pragma once
 
-#include <memory>
-#include <optional>
-
-#include "executor/scan/page_source.h"
-#include "executor/scan/plain_decoder.h"
+#include "executor/parquet/page_source.h"
+#include "executor/parquet/plain_decoder.h"
 #include "executor/storage/row_store.h"
 
 namespace joinscope::exec {
 
-// How to decode this chunk as `type`; nothing if it is nested, must be converted, or has an encoding other than plain
-// and dictionary.
-std::optional<PlainForm> plain_form(const parquet::ColumnDescriptor& column, const parquet::ColumnChunkMetaData& chunk,
-                                    const DataType& type);
-
 // Decodes one column chunk straight into vectors. Dictionary pages stay as codes, and strings as views of the page.
-// A damaged page throws a parquet::ParquetException.
+// A damaged page throws a DamagedFile.
 class ParquetColumn {
  public:
   ParquetColumn(PageSource pages, PlainForm form, Storage storage, bool optional, Memory& memory);
@@ -26,9 +18,9 @@ class ParquetColumn {
   Vector read(std::size_t rows, Scratch& scratch);
 
  private:
-  void open_dictionary(const PageSource::Page& page);
-  void open_data(const PageSource::Page& page);
-  std::size_t open_levels(const PageSource::Page& page);
+  void open_dictionary(const ParquetPage& page);
+  void open_data(const ParquetPage& page);
+  std::size_t open_levels(const ParquetPage& page);
   void open_codes(std::size_t count, int bit_width);
 
   PageSource pages_;

@@ -1,4 +1,4 @@
-#include "executor/scan/plain_decoder.h"
+#include "executor/parquet/plain_decoder.h"
 
 #include <array>
 
@@ -29,6 +29,7 @@ bool decode_texts(std::span<const std::uint8_t>& bytes, std::size_t count, Text*
   std::size_t row = 0;
   for (; row < count && at + sizeof(Text) <= end; ++row) {
     const std::size_t size = load<std::uint32_t>(base + at);
+    __builtin_prefetch(base + at + 1024);
     const Text& mask = text_masks[std::min<std::size_t>(size, Text::inline_size + 1)];
     const std::uint64_t pointer =
         std::bit_cast<std::uint64_t>(base + at + 4) & -std::uint64_t{size > Text::inline_size};

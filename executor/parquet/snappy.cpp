@@ -1,9 +1,9 @@
-#include "executor/scan/snappy.h"
+#include "executor/parquet/snappy.h"
 
 #include <algorithm>
 #include <array>
+#include <tuple>
 
-#include "executor/scan/hybrid_decoder.h"
 #include "executor/vector/text.h"
 
 namespace joinscope::exec {
@@ -129,11 +129,6 @@ Lane* fast_steps(Lane* lanes, std::size_t steps) {
 }
 
 }  // namespace
-
-std::optional<std::size_t> take_snappy_size(std::span<const std::uint8_t>& block) {
-  const std::uint64_t size = take_varint(block);
-  return size <= 22 * block.size() ? std::optional(size) : std::nullopt;  // 3 bytes give at most 64
-}
 
 bool decompress_snappy(std::span<const SnappyBlock> blocks) {
   constexpr std::array<Lane* (*)(Lane*, std::size_t), snappy_lanes> steppers{fast_steps<1>, fast_steps<2>,
