@@ -122,6 +122,7 @@ Expected<std::vector<DataFile>> lay_out_files(const Table& table, const TableSta
   if (table.buckets) groups = split_by_bucket(groups, bucket_shares(table, statistics));
 
   std::vector<DataFile> files;
+  files.reserve(std::max(static_cast<std::size_t>(wanted), groups.size()));
   Dealer extra_files(std::max(0.0, wanted - static_cast<double>(groups.size())));
   Dealer bytes(size.real());
   Dealer rows(statistics.rows);

@@ -10,10 +10,11 @@ namespace joinscope {
 
 ReportedBytes median_partition(std::span<const ReportedBytes> partitions) {
   if (partitions.empty()) return {1};
-  std::vector<ReportedBytes> sorted(partitions.begin(), partitions.end());
-  std::ranges::sort(sorted);
-  return {
-      std::max<std::int64_t>(1, std::midpoint(sorted[(sorted.size() - 1) / 2].count, sorted[sorted.size() / 2].count))};
+  std::vector<ReportedBytes> sizes(partitions.begin(), partitions.end());
+  const auto upper = sizes.begin() + std::ssize(sizes) / 2;
+  std::ranges::nth_element(sizes, upper);
+  const auto lower = sizes.size() % 2 == 1 ? upper : std::max_element(sizes.begin(), upper);
+  return {std::max<std::int64_t>(1, std::midpoint(lower->count, upper->count))};
 }
 
 ReportedBytes skew_threshold(std::span<const ReportedBytes> partitions, const Conf& conf) {
