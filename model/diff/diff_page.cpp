@@ -16,19 +16,21 @@ constexpr double unchanged_within = 0.05;
 
 // Less is better for every figure that is compared.
 Cell change_cell(const Figure& a, const Figure& b) {
-  if (!a || !b || *a == *b) return {};
+  if (!a || !b || std::abs(*b - *a) <= 0.005 * *a) return {};
   if (*a == 0) return {"new", Tone::warning};
   const double ratio = *b / *a;
   const Tone tone = std::abs(ratio - 1) < unchanged_within ? Tone::faint : ratio > 1 ? Tone::warning : Tone::good;
   return {ratio >= 2 ? ratio_text(ratio) : fmt::format("{:+.0f}%", 100 * (ratio - 1)), tone};
 }
 
-Grid totals_grid(const RunTotals& a, const RunTotals& b) {
+Grid totals_grid(const RunTotals& a, const RunTotals& b, bool comparable) {
   Grid grid{.headings = {"", "A", "B", "change"}, .alignment = "lrrr"};
   const auto row = [&](const char* name, Figure RunTotals::* figure, std::string (*text)(double)) {
     if ((a.*figure).value_or(0) == 0 && (b.*figure).value_or(0) == 0) return;
-    grid.rows.push_back(
-        {{name}, {figure_text(a.*figure, text)}, {figure_text(b.*figure, text)}, change_cell(a.*figure, b.*figure)});
+    grid.rows.push_back({{name},
+                         {figure_text(a.*figure, text)},
+                         {figure_text(b.*figure, text)},
+                         comparable ? change_cell(a.*figure, b.*figure) : Cell{}});
   };
   row("time", &RunTotals::seconds, seconds_text);
   row("task time", &RunTotals::task_seconds, seconds_text);
@@ -141,7 +143,7 @@ void add_query_diff(Page& page, const QueryDiff& query, std::size_t most) {
     section.blocks.emplace_back(Paragraph{"Their plans have little in common.", Tone::warning, "Note:"});
   }
   add_change_lines(section, query.changes, most);
-  section.blocks.emplace_back(totals_grid(a->totals, b->totals));
+  section.blocks.emplace_back(totals_grid(a->totals, b->totals, !outcome_changed(query)));
   page.push_back(std::move(section));
   page.push_back(joins_diff_section(query, most));
 }
@@ -156,7 +158,7 @@ Page diff_page(const RunDiff& diff, bool complete) {
                 Paragraph{b.name + " · " + b.setting, Tone::plain, "B:"}, diff_verdict(diff)}};
   add_change_lines(head, diff.changes, most);
   if (diff.queries.size() != 1 || !diff.queries.front().sides.a || !diff.queries.front().sides.b) {
-    head.blocks.emplace_back(totals_grid(a.totals, b.totals));
+    head.blocks.emplace_back(totals_grid(a.totals, b.totals, std::ranges::none_of(diff.queries, outcome_changed)));
   }
   Page page{std::move(head), conf_diff_section(diff.conf, most)};
   if (diff.queries.size() > 1) page.push_back(queries_diff_section(diff.queries, most));

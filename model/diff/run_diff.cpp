@@ -124,7 +124,8 @@ QueryDiff diff_queries(const QueryPair& pair) {
       diff.changes.push_back(fmt::format("Only {} has {}.", a ? "A" : "B", (a ? a : b)->label));
     }
   }
-  add_changes_of_totals(diff.sides.a->totals, diff.sides.b->totals, diff.changes);
+  if (pair.a->outcome == pair.b->outcome)
+    add_changes_of_totals(diff.sides.a->totals, diff.sides.b->totals, diff.changes);
   return diff;
 }
 
