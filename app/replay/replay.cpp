@@ -64,8 +64,9 @@ void add_assumptions(const ApplicationLog& log, const sim::Replayer& replayer, c
   std::vector<std::string>& said = report.assumptions;
   if (!log.end) said.emplace_back("The log has no end, so the times run to its last event.");
   if (likely.hosts != logged.hosts && !likely.dynamic) {
-    said.push_back(fmt::format("The executors lie on {} like the log's {}; {} changes that.",
-                               plural(likely.hosts, "host"), logged.hosts, keys::cluster_hosts.name));
+    said.push_back(
+        fmt::format("The log had {}; the executors are taken to lie on {} of the same kind. {} changes that.",
+                    plural(logged.hosts, "host"), likely.hosts, keys::cluster_hosts.name));
   }
   if (likely.dynamic) {
     said.push_back(fmt::format("Dynamic allocation gets up to {}, each {} after it asks.",
