@@ -141,8 +141,9 @@ class PlanSummary {
                          .hot_keys = figures.hot_keys,
                          .basis = basis_};
     report.bytes = sum_of(report.partition_bytes);
-    // From 4.0 a shuffle with no map task is never set up, and Spark reports no partitions for it.
-    if (stage.report.tasks == 0 && conf_.version() >= SparkVersion{4, 0}) report.partitions = 0;
+    // From 4.0 AQE never sets up a shuffle that has no map task, and Spark reports no partitions for it.
+    if (stage.report.tasks == 0 && conf_[keys::adaptive_enabled] && conf_.version() >= SparkVersion{4, 0})
+      report.partitions = 0;
     std::vector<double> before{0};
     for (const double bytes : report.partition_bytes) before.push_back(before.back() + bytes);
     for (const ShuffleSlice& slice : read.slices) {
