@@ -53,6 +53,10 @@ void collect_read_groups(const Plan& node, bool multiplies_rows, std::vector<Rea
     return;
   }
   ReadGroup group{.top = &node};
+  if (const auto* read = node.as<StageRead>(); read && read->source->as<Exchange>() && !context.shuffle_behind(node)) {
+    if (exchange_behind(node).origin != ShuffleOrigin::repartition_by_number) groups.push_back({&node, {&node}});
+    return;
+  }
   const std::string obstacle = coalescing_obstacle(node, group, context);
   if (group.reads.empty() || exchange_behind(*group.reads[0]).scheme == PartitionScheme::single) return;
   if (!obstacle.empty()) {
@@ -152,6 +156,11 @@ PlanPtr coalesce_partitions(const PlanPtr& stage, const ReadContext& context) {
 
   std::unordered_map<const Plan*, std::vector<ShuffleSlice>> merged;
   for (const ReadGroup& group : groups) {
+    // A shuffle that had no map tasks is read by one task.
+    if (group.sizes.empty()) {
+      merged[group.top] = {ShuffleSlice{}};
+      continue;
+    }
     const auto split_count = [](const Plan* read) { return read->as<StageRead>()->slices.size(); };
     const std::size_t splits = split_count(group.reads[0]);
     if (!std::ranges::all_of(group.reads, [&](const Plan* read) { return split_count(read) == splits; })) continue;

@@ -83,7 +83,8 @@ class RuntimeFilters {
 
   PlanPtr apply(const PlanPtr& node) {
     const auto* join = node->as<Join>();
-    if (!join || join->type == JoinType::existence || join->type == JoinType::left_anti) return node;
+    if (!join || join->type == JoinType::cross || (tests_existence(join->type) && join->type != JoinType::left_semi))
+      return node;
     const EquiKeys keys = equi_keys(*node);
     std::vector<PlanPtr> inputs = node->inputs;
     for (std::size_t i = 0; i < keys.left.size(); ++i) {

@@ -63,13 +63,13 @@ class QueryWriter:
 
     def test(self, columns: list[Column]) -> str:
         column = self.pick(columns)
-        a, b = self.constant(column.kind, 1, 2, 3, 7), self.constant(column.kind, 7, 45, 55, 90)
+        a, b = self.constant(column.kind, 0, 1, 2, 3), self.constant(column.kind, 7, 45, 55, 90)
         forms = [f"> {a}", f"<= {b}", f">= {a}", f"!= {a}", f"= {a}", f"IN ({a}, {b})", "IS NULL", "IS NOT NULL"]
         if self.chance(0.2):
-            return f"({self.test(columns)} {self.rng.choice(['OR', 'OR', 'AND NOT'])} {self.test(columns)})"
+            return f"({self.test(columns)} {self.rng.choice(['OR', 'OR', 'OR NOT', 'AND'])} {self.test(columns)})"
         if self.chance(0.1):
             return f"coalesce({column.sql}, {a}) <= {b}"
-        return f"{column.sql} {self.rng.choices(forms, [5, 6, 4, 4, 1, 2, 1, 2])[0]}"
+        return f"{column.sql} {self.rng.choices(forms, [4, 8, 5, 5, 0.5, 1.5, 0.5, 3])[0]}"
 
     def key_pair(self, left: list[Column], right: list[Column]) -> tuple[str, str]:
         def weight(a: Column, b: Column) -> float:
@@ -219,17 +219,17 @@ def random_conf(rng: random.Random) -> dict[str, str]:
         "autoBroadcastJoinThreshold": rng.choice(["-1", "-1", "1k", "3k", "8k", "10m"]),
     }
     tiny_partitions = {
-        "adaptive.advisoryPartitionSizeInBytes": "1k",
+        "adaptive.advisoryPartitionSizeInBytes": "500",
         "adaptive.coalescePartitions.minPartitionSize": "200",
     }
     skew = {
-        "adaptive.skewJoin.skewedPartitionThresholdInBytes": "500",
-        "adaptive.skewJoin.skewedPartitionFactor": "1.5",
+        "adaptive.skewJoin.skewedPartitionThresholdInBytes": "300",
+        "adaptive.skewJoin.skewedPartitionFactor": "1.2",
     }
     optional = [
         (0.3, {"adaptive.enabled": "false"}),
         (0.15, {"join.preferSortMergeJoin": "false"}),
-        (0.25, tiny_partitions | skew | {"files.maxPartitionBytes": "1m", "files.openCostInBytes": "1m"}),
+        (0.3, tiny_partitions | skew | {"files.maxPartitionBytes": "1m", "files.openCostInBytes": "1m"}),
         (0.1, {"adaptive.forceOptimizeSkewedJoin": "true"}),
         (0.05, {"adaptive.maxShuffledHashJoinLocalMapThreshold": "64m"}),
         (0.1, {"bucketing.coalesceBucketsInJoin.enabled": "true"}),

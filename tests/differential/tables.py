@@ -59,8 +59,8 @@ def value_of(kind: str, number: int) -> object:
 
 
 def random_column(rng: random.Random, kind: str, rows: int, skewed: bool) -> pa.Array:
-    domain = rng.choice([max(rows, 20), 60, 120])
-    nulls = rng.choice([0, 0, 0.05, 0.3])
+    domain = rng.choice([rows // 2, 60, 60]) if rows > 50 else 10
+    nulls = rng.choice([0, 0, 0.05, 0.15])
     hot = rng.choice([0.2, 0.4]) if skewed else 0
     numbers = [7 if rng.random() < hot else rng.randrange(domain) for _ in range(rows)]
     return pa.array([None if rng.random() < nulls else value_of(kind, n) for n in numbers], ARROW_TYPES[kind])
