@@ -104,6 +104,13 @@ def run_queries(spark: SparkSession) -> None:
                 frame.write.format("noop").mode("overwrite").save()
 
 
+def distinct_calls(expr: Any) -> Iterator[Any]:
+    if expr.nodeName() == "AggregateExpression" and expr.isDistinct():
+        yield expr
+    for child in items(expr.children()):
+        yield from distinct_calls(child)
+
+
 class KeyFinder:
     """The table columns that Spark's optimized plans read, group on and join on."""
 
@@ -117,7 +124,7 @@ class KeyFinder:
     def passed_on(self, expr: Any) -> list[tuple[int, str, str]]:
         if expr.nodeName() == "AttributeReference":
             return self.origins[expr.exprId().id()]
-        passes = expr.nodeName() in ("Alias", "Cast", "Coalesce")
+        passes = expr.nodeName() in ("Alias", "Cast", "Coalesce", "KnownFloatingPointNormalized", "NormalizeNaNAndZero")
         return [origin for child in items(expr.children()) for origin in self.passed_on(child)] if passes else []
 
     def equalities(self, expr: Any) -> Iterator[tuple[Any, Any]]:
@@ -161,6 +168,8 @@ class KeyFinder:
             self.origins[alias.exprId().id()] = self.passed_on(alias)
         if name == "Aggregate":
             self.note_group(items(node.groupingExpressions()))
+            for call in itertools.chain.from_iterable(map(distinct_calls, exprs)):
+                self.note_group([*items(node.groupingExpressions()), call])
         elif name == "Window":
             self.note_group(items(node.partitionSpec()))
         elif name in ("RepartitionByExpression", "RebalancePartitions"):

@@ -1,0 +1,1 @@
+joinscope_tests(scenario joinscope::app)
