@@ -9,8 +9,9 @@
 #include "app/inspect/inspect.h"
 #include "app/profile/profile.h"
 #include "app/run/run.h"
+#include "app/scenario/load.h"
 #include "app/spark/spark.h"
-#include "executor/tables/open_table.h"
+#include "formats/scenario/scenario.h"
 #include "model/conf/cluster_check.h"
 #include "model/conf/keys.h"
 #include "model/conf/syntax.h"
@@ -86,10 +87,7 @@ class Validator {
       return table->path.contains("://") || (!table->path.empty() && table->format == FileFormat::orc);
     };
     if (std::ranges::any_of(scenario_.tables, needs_spark)) return false;
-    for (TablePtr& table : scenario_.tables) {
-      if (table->files.empty() && !table->path.empty())
-        table = std::make_shared<const Table>(or_raise(exec::open_table(*table, job_)));
-    }
+    scenario_.tables = or_raise(load_scenario_text(formats::write_scenario(scenario_), {}, "scenario", job_)).tables;
     return true;
   }
 

@@ -26,7 +26,7 @@ Scenario generated_in(const DataFolder& data, std::string_view text) {
   return must(app::generate({.scenario = must(data.load(std::string(text))), .folder = data.folder.path()}));
 }
 
-const KeyOverlap& overlap_with(const Scenario& scenario, const std::string& table) {
+KeyOverlap overlap_with(const Scenario& scenario, const std::string& table) {
   const auto found = std::ranges::find(scenario.statistics.overlaps, table,
                                        [](const KeyOverlap& overlap) { return overlap.right.table; });
   REQUIRE(found != scenario.statistics.overlaps.end());
@@ -51,7 +51,7 @@ TEST_CASE("a profile of generated data finds the statistics that were typed") {
   CHECK(orders.keys[3].runs[0].distinct < 2);
   CHECK(orders.keys.at(4).columns == std::vector<std::string>{"shop", "day"});
 
-  const KeyOverlap& users = overlap_with(scenario, "users");
+  const KeyOverlap users = overlap_with(scenario, "users");
   CHECK(users.left.hot_matches == std::vector{0.0});
   CHECK(within(users.left.matched_share, 0.8, 0.01));
   CHECK(within(*users.joined_rows, 400'000 * 0.65 * 0.8, 0.01));

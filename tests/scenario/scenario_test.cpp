@@ -135,15 +135,15 @@ TEST_CASE("init finds the tables that a query names") {
 }
 
 TEST_CASE("a Spark job holds the scenario as one string, writes nothing and knows no secret") {
-  const Scenario scenario = must(scenario_from(R"({"conf": {"spark.jars": "a.jar", "spark.sql.x.password": "hunter2"},
-      "tables": {"t\"\n": {"path": "p"}}, "sql": "WITH w AS (SELECT 1) INSERT OVERWRITE TABLE x PARTITION (d) (SELECT ';' FROM w)"})"));
+  const Scenario scenario = must(scenario_from(R"x({"conf": {"spark.jars": "a.jar", "spark.sql.x.password": "hunter2"},
+      "tables": {"t\"\n": {"path": "p"}}, "sql": "WITH w AS (SELECT 1) INSERT OVERWRITE TABLE x PARTITION (d) (SELECT ';' FROM w)"})x"));
   const std::string job = must(app::spark_job(scenario, formats::SparkTask::run_queries));
-const std::size_t start = job.find("json.loads(");
-const std::string line = job.substr(start, job.find('\n', start) - start);
-CHECK(line.ends_with("}\")"));
-CHECK(line.contains(R"x(\"sql\":\"WITH w AS (SELECT 1) (SELECT ';' FROM w)\")x"));
-CHECK_FALSE(job.contains("hunter2"));
-CHECK_FALSE(formats::reaches_spark_job("spark.jars", "a.jar"));
+  const std::size_t start = job.find("json.loads(");
+  const std::string line = job.substr(start, job.find('\n', start) - start);
+  CHECK(line.ends_with("}\")"));
+  CHECK(line.contains(R"x(\"sql\":\"WITH w AS (SELECT 1) (SELECT ';' FROM w)\")x"));
+  CHECK_FALSE(job.contains("hunter2"));
+  CHECK_FALSE(formats::reaches_spark_job("spark.jars", "a.jar"));
 }
 
 }  // namespace joinscope
