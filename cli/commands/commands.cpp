@@ -19,10 +19,9 @@ Command examples_command();
 
 std::vector<Command> commands() {
   return {
-      explain_command(),    inspect_command(), calibrate_command(), profile_command(), run_command(),
-      generate_command(),   diff_command(),    sweep_command(),     tune_command(),    gui_command(),
-      completion_command(), init_command(),    validate_command(),
-      examples_command(),
+      explain_command(),    inspect_command(), calibrate_command(), profile_command(),  run_command(),
+      generate_command(),   diff_command(),    sweep_command(),     tune_command(),     gui_command(),
+      completion_command(), init_command(),    validate_command(),  examples_command(),
   };
 }
 

@@ -86,6 +86,7 @@ void place_executors(const ApplicationLog& log, const Conf& logged, LoggedCluste
 
 std::vector<double> arrivals_of(const ClusterLayout& layout) {
   std::vector<double> arrivals;
+  arrivals.reserve(layout.executors.size());
   for (const ExecutorPlace& place : layout.executors) arrivals.push_back(place.added);
   std::ranges::sort(arrivals);
   return arrivals;
