@@ -57,9 +57,10 @@ std::string shuffle_svg(const ShuffleReport& shuffle) {
   }
   if (shuffle.skew_threshold && *shuffle.skew_threshold < largest) {
     const double y = top + height * (1 - *shuffle.skew_threshold / largest);
+    const bool on_left = std::ranges::max_element(sizes) - sizes.begin() > std::ssize(sizes) / 2;
     body += svg_bar(0, y, chart_width, 1, "warning", "") +
-            svg_label(chart_width, y - 4, "AQE's skew threshold, " + bytes_text(*shuffle.skew_threshold), 60, "warning",
-                      "end");
+            svg_label(on_left ? 0 : chart_width, y - 4, "AQE's skew threshold, " + bytes_text(*shuffle.skew_threshold),
+                      60, "warning", on_left ? "start" : "end");
   }
   if (!shuffle.hot_keys.empty()) {
     const HotKeyReport& key = shuffle.hot_keys.front();
@@ -133,7 +134,7 @@ std::string stages_svg(const QueryReport& query) {
     if (!stage.start || !stage.end) continue;
     const double x = margin + span * (*stage.start - first) / (last - first);
     const double width = std::max(span * (*stage.end - *stage.start) / (last - first), 1.0);
-    body += svg_label(0, y + 15, fmt::format("{}  {}", stage_name(stage.id), stage.label), 54) +
+    body += svg_label(0, y + 15, fmt::format("{}: {}", stage_name(stage.id), stage.label), 54) +
             svg_bar(x, y + 4, width, row - 8, stage.critical ? "warning" : "accent", plural(stage.tasks, "task")) +
             svg_label(x + width + 6, y + 15, seconds_text(*stage.end - *stage.start), 12, "faint");
     y += row;
