@@ -82,7 +82,7 @@ QWidget* make_gallery(const std::filesystem::path& folder, const PathAction& ope
   QBoxLayout* scenarios = box(QBoxLayout::TopToBottom, {});
   add_shelf(*scenarios, "Scenarios", root, open_scenario);
   for (const QString& name : root.entryList(QDir::Dirs | QDir::NoDotAndDotDot)) {
-    if (name != "lessons") add_shelf(*scenarios, "Scenarios: " + name, root.filePath(name), open_scenario);
+    if (name != "lessons") add_shelf(*scenarios, "More scenarios: " + name, root.filePath(name), open_scenario);
   }
   QBoxLayout* lessons = box(QBoxLayout::TopToBottom, {});
   add_shelf(*lessons, "Lessons", root.filePath("lessons"), open_lesson);

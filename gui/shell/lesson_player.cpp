@@ -142,7 +142,7 @@ QWidget* LessonPlayer::question_page(const app::PosedQuestion& question) {
 
 QWidget* LessonPlayer::watch_page(const std::vector<app::WatchedCase>& watch) {
   auto* animation = new RowAnimation;
-  animation->show_moves({}, "Running the query on a few thousand rows…");
+  animation->show_moves({}, "Running the query on small tables…");
   work_.start([watch, animation](const Job& job) -> std::function<void()> {
     std::vector<app::RowMoves> moves;
     moves.reserve(watch.size());

@@ -103,8 +103,9 @@ struct PartitionChart {
     if (shows_threshold) {
       const double y = y_of(*shuffle.skew_threshold);
       draw_line(painter, {plot.left(), y}, {plot.right(), y}, QPen(theme().warning, 1, Qt::DashLine));
-      note({plot.right(), y - 0.6 * line}, qt("AQE's skew threshold: " + bytes_text(*shuffle.skew_threshold)),
-           theme().warning);
+      const bool peak_on_right = std::ranges::max_element(sizes) - sizes.begin() > std::ssize(sizes) / 2;
+      note({peak_on_right ? plot.left() : plot.right(), y - 0.6 * line},
+           qt("AQE's skew threshold: " + bytes_text(*shuffle.skew_threshold)), theme().warning);
     }
     const std::map<int, int> parts = split_parts();
     for (const HotKeyReport& key : std::span(shuffle.hot_keys).first(std::min(shuffle.hot_keys.size(), 4UZ))) {

@@ -154,8 +154,10 @@ class PlanCanvas : public Canvas {
     if (scale < 0.6) return paint_from_afar(painter, area, node);
     QRectF row(area.left() + 8, area.top() + 0.35 * line, area.width() - 16, line);
     draw_text(painter, row, qt(node.name), is_exchange(node) ? theme().accent : theme().ink, Qt::AlignLeft, true);
-    if (node.stage && node.name.size() < 18)
-      draw_text(painter, row, qt("stage " + stage_name(*node.stage)), theme().faint, Qt::AlignRight);
+    const QString stage = node.stage ? qt("stage " + stage_name(*node.stage)) : "";
+    if (QFontMetrics(styled(font(), 1, true)).horizontalAdvance(qt(node.name) + stage) < row.width()) {
+      draw_text(painter, row, stage, theme().faint, Qt::AlignRight);
+    }
     row.translate(0, line);
     draw_text(painter, row, qt(note.empty() ? node.detail : "AQE: " + note).simplified(),
               note.empty() ? theme().faint : theme().good);
@@ -222,6 +224,7 @@ class PlanPane : public View {
     QLabel* legend = plain_label("Thicker: more bytes. Warmer: a longer stage. est.: what Spark believes.", "faint");
     legend->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     legend->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    legend->setWordWrap(true);
     QBoxLayout* tools =
         box(QBoxLayout::LeftToRight, {button("Fit", [this] { canvas_->fit(); }), initial_, every_, legend}, 6);
     tools->setStretchFactor(legend, 1);

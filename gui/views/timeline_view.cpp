@@ -13,6 +13,7 @@ class TimelineView : public View {
     QLabel* hint = plain_label("Wheel zooms, drag pans, the axis scrubs; click a stage to select it.", "faint");
     hint->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     hint->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    hint->setWordWrap(true);
     QBoxLayout* tools = box(QBoxLayout::LeftToRight, {play_, button("Fit", [this] { fit(); }), whole_, hint}, 6);
     tools->setStretchFactor(hint, 1);
     QBoxLayout* layout = box(QBoxLayout::TopToBottom, {canvas_});
