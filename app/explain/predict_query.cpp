@@ -51,6 +51,15 @@ std::vector<StageFigures> timed_stages(PredictedStages& stages, const Timings& t
   return figures;
 }
 
+// The wait for a first slot, of a stage and of the stages that it waits for.
+double queue_seconds(int id, const QueryReport& query, const Timings& timings) {
+  const auto stage = std::ranges::find(query.stages, id, &StageReport::id);
+  if (stage == query.stages.end()) return 0;
+  const auto last = std::ranges::max_element(stage->parents, {}, [&](int parent) { return timings.at(parent).end; });
+  return timings.at(id).first_launch - timings.at(id).submitted +
+         (last == stage->parents.end() ? 0 : queue_seconds(*last, query, timings));
+}
+
 void add_run_times(QueryReport& query, const sim::SimulationResult& run, const Timings& timings) {
   query.start = 0;
   query.seconds = run.seconds;
@@ -63,7 +72,7 @@ void add_run_times(QueryReport& query, const sim::SimulationResult& run, const T
   query.core_hours = run.core_seconds / 3600 * *query.seconds / std::max(run.seconds, 1e-9);
   for (BroadcastReport& broadcast : query.broadcasts) {
     const sim::StageTiming& timing = timings.at(*broadcast.stage);
-    broadcast.queue_seconds = timing.first_launch - timing.submitted;
+    broadcast.queue_seconds = queue_seconds(timing.id, query, timings);
     broadcast.build_seconds = timing.end - timing.last_finish;
   }
 }

@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "executor/profile/key_hashes.h"
 #include "executor/profile/summary.h"
 
 namespace joinscope::exec {
@@ -28,6 +29,18 @@ struct MeasuredTable {
       : scan(table, job), survey(survey_table(scan, keys_to_survey(table, query))) {}
 
   KeySurvey& survey_of(const TableKey& key) { return *std::ranges::find(survey.keys, key, &KeySurvey::key); }
+
+  // The keys of the sample's rows, where they repeat: a join weighs a dimension's rows by how often these name them.
+  std::vector<KeyHash> foreign_keys(const TableKey& key) {
+    std::vector<KeyHash> hashes;
+    if (survey_of(key).distinct > 0.9 * survey_of(key).rows) return hashes;
+    for (const Row& row : survey.sample) {
+      Row values;
+      for (const int column : key.columns) values.push_back(row[static_cast<std::size_t>(column)]);
+      if (std::ranges::none_of(values, &Value::is_null)) hashes.push_back(hash_of_key(values, key, scan.table()));
+    }
+    return hashes;
+  }
 
   JoinedKey joined(const TableKey& key) {
     std::vector<std::string> names;
@@ -60,6 +73,7 @@ void watch_sampled_keys(MeasuredTables& tables, const QueryKeys& query) {
       const TableKey& other = query.keys[source];
       if (!tables.contains(other.table)) continue;
       for (const KeyHash hash : tables.at(other.table).survey_of(other).seen_keys()) index->add(hash);
+      for (const KeyHash hash : tables.at(other.table).foreign_keys(other)) index->add(hash);
     }
     key.counts.index = std::move(index);
   }
@@ -74,8 +88,10 @@ std::vector<KeyOverlap> compare_joined_keys(MeasuredTables& tables, const QueryK
     const JoinedKey left = tables.at(left_key.table).joined(left_key);
     const JoinedKey right = tables.at(right_key.table).joined(right_key);
     overlaps.push_back(summarize_overlap(left, right));
-    tables.at(left_key.table).partners.insert_range(partner_rows(left, right));
-    tables.at(right_key.table).partners.insert_range(partner_rows(right, left));
+    tables.at(left_key.table)
+        .partners.insert_range(partner_rows(left, right, tables.at(right_key.table).foreign_keys(right_key)));
+    tables.at(right_key.table)
+        .partners.insert_range(partner_rows(right, left, tables.at(left_key.table).foreign_keys(left_key)));
   }
   return overlaps;
 }

@@ -303,12 +303,16 @@ KeyOverlap summarize_overlap(const JoinedKey& left, const JoinedKey& right) {
   return overlap;
 }
 
-std::vector<std::int64_t> partner_rows(const JoinedKey& side, const JoinedKey& other) {
+std::vector<std::int64_t> partner_rows(const JoinedKey& side, const JoinedKey& other,
+                                       const std::vector<KeyHash>& sampled) {
   if (described::distinct_count(side.stored) < 0.9 * side.compared.rows) return {};
   std::vector<std::int64_t> numbers;
   for (const KeyHash hash : hot_hashes_of(other)) {
     const Tally tally = side.compared.counts.of(hash);
     if (tally.rows > 0 && numbers.size() < most_partners) numbers.push_back(tally.last_row);
+  }
+  for (const KeyHash hash : sampled) {
+    if (const Tally tally = side.compared.counts.of(hash); tally.rows > 0) numbers.push_back(tally.last_row);
   }
   return numbers;
 }

@@ -18,6 +18,7 @@ struct JoinedKey {
 KeyOverlap summarize_overlap(const JoinedKey& left, const JoinedKey& right);
 
 // The numbers of the rows of `side` that the heaviest keys of `other` join to, if its key is about unique.
-std::vector<std::int64_t> partner_rows(const JoinedKey& side, const JoinedKey& other);
+std::vector<std::int64_t> partner_rows(const JoinedKey& side, const JoinedKey& other,
+                                       const std::vector<KeyHash>& sampled);
 
 }  // namespace joinscope::exec

@@ -1,12 +1,10 @@
 #include <algorithm>
 #include <cmath>
-#include <numeric>
-#include <unordered_set>
+#include <set>
 
+#include "model/cardinality/group_sample.h"
 #include "model/cardinality/operators.h"
 #include "model/estimate/draws.h"
-#include "model/plan/aggregate_buffers.h"
-#include "model/shuffle/unsafe_row.h"
 
 namespace joinscope {
 namespace {
@@ -36,6 +34,20 @@ double clustering(const Distribution& keys, double tasks) {
   return 1;
 }
 
+// The same for a key that was not profiled, such as a timestamp's date. The sample is in file order, so it shows
+// this for keys with few values: its neighbouring rows hold fewer of them than its scattered ones.
+double sampled_clustering(const std::vector<Row>& keys, double tasks) {
+  const auto parts = static_cast<std::size_t>(std::clamp(tasks, 2.0, 16.0));
+  std::set<std::pair<std::size_t, std::size_t>> neighbouring;
+  std::set<std::pair<std::size_t, std::size_t>> scattered;
+  for (std::size_t i = 0; i < keys.size(); ++i) {
+    neighbouring.emplace(i * parts / keys.size(), ValueHash{}(keys[i]));
+    scattered.emplace(draw_below(parts, i), ValueHash{}(keys[i]));
+  }
+  const double ratio = static_cast<double>(neighbouring.size()) / std::max(1.0, static_cast<double>(scattered.size()));
+  return ratio > 0.85 ? 1 : std::pow(ratio, std::log(tasks) / std::log(static_cast<double>(parts)));
+}
+
 class AggregatedRows final : public Relation {
  public:
   AggregatedRows(RelationPtr input, const Plan& node, const Division& division) : input_(std::move(input)) {
@@ -43,99 +55,28 @@ class AggregatedRows final : public Relation {
     for (const NamedExpr& key : aggregate.keys) keys_.push_back(key.expr);
     const Distribution& before = input_->distribution(keys_);
     const double tasks = aggregate.map_side ? division.tasks_per_key(keys_) : 1;
-    const double gathered = tasks > 1 && input_->facts().in_file_order ? clustering(before, tasks) : 1;
+    const std::vector<Row> sampled_keys = RowMapper(keys_, input_->columns()).all(input_->sample());
+    double gathered = 1;
+    if (tasks > 1 && input_->facts().in_file_order)
+      gathered = before.source ? clustering(before, tasks) : sampled_clustering(sampled_keys, tasks);
     groups_ = reweighted(before, [&](double rows) {
       return std::max(std::min(rows, 1.0), gathered * tasks * any_of_tries(1 / tasks, rows));
     });
     // With no keys there is a row even for no input.
     const double rows = keys_.empty() ? tasks : groups_.rows();
-    set_facts(
-        {.columns = node.output,
-         .rows = rows,
-         .sample = std::make_shared<const std::vector<Row>>(sampled_groups(aggregate, all_bands(before), tasks))});
+    RelationFacts facts{.columns = node.output, .rows = rows};
+    const bool merges = std::ranges::all_of(aggregate.calls, merges_buffers) &&
+                        std::abs(keys_in(input_->facts().group_sizes) - before.groups()) < 0.05 * before.groups();
+    const std::vector<Band> sizes = merges ? input_->facts().group_sizes : all_bands(before);
+    if (aggregate.map_side) facts.group_sizes = sizes;
+    GroupSample groups(*input_, sampled_keys, keys_.empty(), sizes, tasks, merges);
+    for (const AggregateCall& call : aggregate.calls)
+      groups.add_values(call, input_->count() / std::max(rows, 1.0), facts.unsampled_bytes);
+    facts.sample = std::make_shared<const std::vector<Row>>(std::move(groups).rows());
+    set_facts(std::move(facts));
   }
 
  private:
-  std::vector<Row> sampled_groups(const Aggregate& aggregate, const std::vector<Band>& sizes, double tasks) const {
-    const std::vector<Row>& rows = input_->sample();
-    std::vector<Row> result;
-    std::unordered_set<Row, ValueHash> seen;
-    const RowMapper key_of(keys_, input_->columns());
-    for (std::size_t i = 0; i < rows.size(); ++i) {
-      if (Row key = key_of(rows[i], i); seen.insert(key).second) result.push_back(std::move(key));
-    }
-    if (keys_.empty()) result.resize(1);
-    // Each sampled group gets the size of a group picked at random.
-    std::vector<double> group_rows;
-    for (std::size_t i = 0; i < result.size(); ++i) {
-      double left = keys_in(sizes) * uniform_draw(i, 3);
-      const auto band =
-          std::ranges::find_if(sizes, [&](const Band& candidate) { return (left -= candidate.keys) <= 0; });
-      const double whole = band == sizes.end() ? 1 : band->rows_per_key();
-      group_rows.push_back(
-          std::max(1.0, std::floor(whole / (tasks * any_of_tries(1 / tasks, whole)) + uniform_draw(i, 4))));
-    }
-    const double mean_rows = input_->count() / std::max(groups_.rows(), 1.0);
-    for (const AggregateCall& call : aggregate.calls) append_values(result, call, group_rows, mean_rows);
-    return result;
-  }
-
-  void append_values(std::vector<Row>& groups, const AggregateCall& call, const std::vector<double>& group_rows,
-                     double mean_rows) const {
-    const bool merges = call.mode == AggregateMode::partial_merge || call.mode == AggregateMode::final;
-    const bool is_partial = call.mode == AggregateMode::partial || call.mode == AggregateMode::partial_merge;
-    const std::vector<Column> outputs = is_partial ? call.buffer : std::vector{call.result};
-    const std::vector<Row> inputs =
-        RowMapper(merges ? refs_to(call.buffer) : call.function->args, input_->columns()).all(input_->sample());
-    const std::string& name = call.function->name;
-    for (std::size_t i = 0; i < groups.size(); ++i) {
-      for (std::size_t k = 0; k < outputs.size(); ++k) {
-        const DataType& type = outputs[k].type;
-        if (inputs.empty() || inputs[0].empty()) {
-          groups[i].emplace_back();
-          continue;
-        }
-        const std::size_t from = std::min(k, inputs[0].size() - 1);
-        const DataType& from_type = merges ? call.buffer[from].type : call.function->args[from]->type;
-        const Value& one = inputs[draw_below(inputs.size(), i, 5)][from];
-        if (has_object_buffer(*call.function)) {
-          groups[i].push_back(collected(type, one, from_type, merges, name.starts_with("collect") ? mean_rows : 1, i));
-        } else if (!merges && (name.starts_with("count") || (name == "avg" && k == 1))) {
-          groups[i].push_back(from_number(group_rows[i], type));
-        } else if (is_numeric(type) && (name == "sum" || name.starts_with("count") || (name == "avg" && is_partial))) {
-          groups[i].push_back(summed(inputs, from, from_type, type, group_rows[i], i));
-        } else if (name == "avg" && merges) {
-          const Row& buffer = inputs[draw_below(inputs.size(), i, 5)];
-          groups[i].push_back(from_number(as_number(buffer[0], from_type).value_or(0) /
-                                              std::max(1.0, as_number(buffer[1], call.buffer[1].type).value_or(1)),
-                                          type));
-        } else if (const auto number = as_number(one, from_type); number && type != from_type && is_numeric(type)) {
-          groups[i].push_back(from_number(*number, type));
-        } else {
-          groups[i].push_back(type == from_type ? one : invented_value(type, i));
-        }
-      }
-    }
-  }
-
-  static Value summed(const std::vector<Row>& inputs, std::size_t from, const DataType& from_type, const DataType& type,
-                      double rows, std::size_t group) {
-    constexpr double most_terms = 16;
-    const auto terms = static_cast<std::size_t>(std::min(rows, most_terms));
-    double sum = 0;
-    for (std::size_t term = 0; term < terms; ++term)
-      sum += as_number(inputs[draw_below(inputs.size(), group, term + 6)][from], from_type).value_or(0);
-    return from_number(sum * rows / static_cast<double>(terms), type);
-  }
-
-  // A list holds every row of its group. All get the mean length, so that the total is right however skewed they are.
-  static Value collected(const DataType& type, const Value& one, const DataType& from_type, bool merges, double rows,
-                         std::size_t group) {
-    constexpr double longest = 64 * kib;
-    const auto part = static_cast<double>(variable_bytes(one, from_type));
-    return invented_value(type, group, std::min(longest, merges ? part * rows : 32 + (8 + part) * rows));
-  }
-
   Distribution column_distribution(std::span<const ColumnId> ids) const override {
     std::vector<std::size_t> order;
     std::vector<ExprPtr> asked;

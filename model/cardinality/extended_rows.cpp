@@ -4,6 +4,7 @@
 
 #include "model/cardinality/operators.h"
 #include "model/estimate/draws.h"
+#include "model/estimate/selectivity.h"
 
 namespace joinscope {
 namespace {
@@ -17,7 +18,6 @@ class ExtendedRows : public Relation {
     std::vector<ColumnId> old;
     std::ranges::copy_if(ids, std::back_inserter(old),
                          [&](ColumnId id) { return input->position(id) < input->columns().size(); });
-    const double fan_out = count() / std::max(input->count(), 1e-9);
     if (old.size() == ids.size()) return thinned(input->distribution_of(ids), fan_out);
     Distribution result;
     for (const ColumnId id : ids) result.types.push_back(columns()[position(id)].type);
@@ -35,7 +35,21 @@ class ExtendedRows : public Relation {
   }
 
   RelationPtr input;
+  double fan_out = 1;
 };
+
+// The values that an expression of one column singles out, as `IF(city_id IN (1, 7), ...)` does.
+void add_named_values(const Expr& expr, std::vector<ExprPtr>& values) {
+  const bool compares = is_call(expr, "=") || is_call(expr, "<=>") || is_call(expr, "in");
+  const auto is_column = [](const ExprPtr& arg) { return arg->kind == ExprKind::column; };
+  for (const ExprPtr& arg : expr.args) {
+    const auto is_same = [&](const ExprPtr& known) { return known->value == arg->value; };
+    if (compares && arg->kind == ExprKind::literal && std::ranges::any_of(expr.args, is_column) &&
+        !arg->value.is_null() && std::ranges::none_of(values, is_same))
+      values.push_back(arg);
+    add_named_values(*arg, values);
+  }
+}
 
 class GeneratedRows final : public ExtendedRows {
  public:
@@ -44,10 +58,11 @@ class GeneratedRows final : public ExtendedRows {
     constexpr std::size_t sample_rows = 2000;
     constexpr std::size_t known_rows = 100'000;
     const RowMapper collection_of(std::array{generate_.collection}, input->columns());
+    if (!input->facts().known->whole) take_out_named_keys();
     double items = 0;
     for (const Row& row : input->sample())
       items += static_cast<double>(std::max<std::size_t>(size_of(collection_of(row)[0]), generate_.outer));
-    const double fan_out = items / std::max(1.0, static_cast<double>(input->sample().size()));
+    fan_out = items / std::max(1.0, static_cast<double>(input->sample().size()));
     const KnownRows& known = *input->facts().known;
     const bool follows_known = fan_out * static_cast<double>(known.kept.size() + known.dropped.size()) < known_rows;
     RelationFacts facts{
@@ -59,10 +74,32 @@ class GeneratedRows final : public ExtendedRows {
                                                                 .dropped = exploded(known.dropped, 1),
                                                                 .whole = known.whole && items <= sample_rows});
     }
+    for (const HeavyKey& named : named_) facts.rows += named.rows;
     set_facts(std::move(facts));
   }
 
  private:
+  // Salting replicates only the hot keys, which a sample of a dimension would miss. Their rows are worked out by value.
+  void take_out_named_keys() {
+    const std::vector<ColumnId> read = references(*generate_.collection);
+    std::vector<ExprPtr> values;
+    add_named_values(*generate_.collection, values);
+    if (read.size() != 1 || values.empty() || input->sample().empty()) return;
+    const std::size_t at = input->position(read[0]);
+    const ExprPtr column = column_ref(input->columns()[at]);
+    for (const ExprPtr& value : values) {
+      const double rows =
+          restricted(input->distribution_of(read), input->columns()[at], std::array{predicate("=", {column, value})})
+              .rows();
+      Row row = input->sample()[0];
+      row[at] = value->value;
+      for (Row& out : exploded({row}, 1)) named_.push_back({.key = std::move(out), .rows = rows});
+    }
+    values.insert(values.begin(), column);
+    input = filtered_rows(
+        input, {predicate("or", {predicate("isnull", {column}), predicate("not", {predicate("in", values)})})});
+  }
+
   std::size_t size_of(const Value& collection) const {
     return collection.is_null() ? 0 : collection.items().size() / generate_.collection->type.children.size();
   }
@@ -89,11 +126,23 @@ class GeneratedRows final : public ExtendedRows {
   }
 
   Distribution column_distribution(std::span<const ColumnId> ids) const override {
-    if (only_added(ids) || facts().known->whole) return sampled_distribution(ids);
-    return split(ids, std::max(1.0, sampled_distribution(std::array{generate_.generated.back().id}).groups()));
+    if (facts().known->whole) return sampled_distribution(ids);
+    Distribution result =
+        only_added(ids)
+            ? sampled_distribution(ids)
+            : split(ids, std::max(1.0, sampled_distribution(std::array{generate_.generated.back().id}).groups()));
+    double named_rows = 0;
+    for (const HeavyKey& named : named_) named_rows += named.rows;
+    result = thinned(result, (count() - named_rows) / std::max(result.rows(), 1e-9));
+    for (const HeavyKey& named : named_) {
+      HeavyKey& hot = result.hot.emplace_back(HeavyKey{.rows = named.rows});
+      for (const ColumnId id : ids) hot.key.push_back(named.key[position(id)]);
+    }
+    return tidied(std::move(result));
   }
 
   Generate generate_;
+  std::vector<HeavyKey> named_;  // whole output rows, each with how many there are like it
 };
 
 class WindowedRows final : public ExtendedRows {

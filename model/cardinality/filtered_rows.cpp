@@ -24,10 +24,8 @@ class FilteredRows final : public Relation {
     const KnownRows sampled = sorted_out({.kept = input_->sample()}, test);
     facts.rows = facts.known->whole ? static_cast<double>(facts.known->kept.size())
                                     : input_->count() * passing(others, sampled, test);
-    // Too few rows would say less about widths and compression than rows that do not pass.
-    constexpr std::size_t enough_rows = 100;
-    if (sampled.kept.size() >= enough_rows || facts.known->whole)
-      facts.sample = std::make_shared<const std::vector<Row>>(sampled.kept);
+    sample_passes_ = sampled.kept.size() >= enough_rows || facts.known->whole;
+    if (sample_passes_) facts.sample = std::make_shared<const std::vector<Row>>(sampled.kept);
     for (auto& [column, rise] : facts.rise) {
       if (restricted_.contains(column))
         rise *= restricted_.at(column).kept / input_->distribution_of(std::array{column}).kept;
@@ -36,6 +34,9 @@ class FilteredRows final : public Relation {
   }
 
  private:
+  // Fewer would say less about widths and compression than rows that do not pass.
+  static constexpr std::size_t enough_rows = 100;
+
   static KnownRows sorted_out(const KnownRows& rows, const RowTest& test) {
     KnownRows result{.dropped = rows.dropped, .whole = rows.whole && test.unknown_share() == 1};
     for (std::size_t i = 0; i < rows.kept.size(); ++i)
@@ -67,7 +68,23 @@ class FilteredRows final : public Relation {
     Distribution result = is_restricted ? restricted_.at(ids[0]) : input_->distribution_of(ids);
     if (facts().known->whole) return recounted(result, ids);
     if (ids.size() > 1) result = restricted_in_parts(std::move(result), ids);
+    if (ids.size() == 1 && sample_passes_) narrow_range(result, position(ids[0]));
     return thinned(result, count() / std::max(result.rows(), 1e-9));
+  }
+
+  // A filter on one column can confine another, as one on the date of creation confines an id.
+  void narrow_range(Distribution& result, std::size_t column) const {
+    if (result.quantiles.size() < 2 || !as_number(result.quantiles[0], result.types[0])) return;
+    std::vector<Value> seen;
+    for (const Row& row : sample()) {
+      if (!row[column].is_null()) seen.push_back(row[column]);
+    }
+    if (seen.size() < enough_rows || !result.hot.empty()) return;
+    std::ranges::sort(seen);
+    const std::vector<Value> points = tail_points(result, 256);
+    const auto covered = std::ranges::count_if(
+        points, [&](const Value& value) { return seen.front() <= value && value <= seen.back(); });
+    if (covered < std::ssize(points) * 85 / 100) result.quantiles = std::move(seen);
   }
 
   Distribution restricted_in_parts(Distribution result, std::span<const ColumnId> ids) const {
@@ -102,6 +119,7 @@ class FilteredRows final : public Relation {
   }
 
   RelationPtr input_;
+  bool sample_passes_ = false;
   std::map<ColumnId, std::vector<ExprPtr>> on_column_;
   std::map<ColumnId, Distribution> restricted_;
 };

@@ -48,13 +48,14 @@ class JoinedRows final : public Relation {
         sides_{KeyedSide(std::move(left), join_.left_keys), KeyedSide(std::move(right), join_.right_keys)},
         matches_(match_keys(sides_[0], sides_[1], overlaps)),
         passing_(pair_selectivity(*sides_[0].relation, *sides_[1].relation, conjuncts(join_.condition))) {
+    candidates_ = summed(Side::left, [](double found) { return found; });
+    allow_for_own_pairs();
     for (const Side side : {Side::left, Side::right}) {
       unmatched_[index(side)] = keeps_unmatched(join_.type, side)
                                     ? summed(side, [&](double found) { return 1 - chance_of_match(found); })
                                     : 0;
       own_rows_[index(side)] = summed(side, [&](double found) { return rows_out(side, found); });
     }
-    candidates_ = summed(Side::left, [](double found) { return found; });
     const double rows = own_rows_[0] + (has_both_sides() ? unmatched_[1] : 0);
     // The side that brings more rows leads: the other's are looked up.
     leader_ = has_both_sides() && relation_of(Side::right).count() > relation_of(Side::left).count() ? Side::right
@@ -62,6 +63,7 @@ class JoinedRows final : public Relation {
     const RelationFacts& leading = relation_of(leader_).facts();
     RelationFacts facts{
         .columns = std::move(output), .rows = rows, .in_file_order = leading.in_file_order, .rise = leading.rise};
+    for (const KeyedSide& side : sides_) facts.unsampled_bytes.insert_range(side.relation->facts().unsampled_bytes);
     facts.sample = std::make_shared<const std::vector<Row>>(sampled_pairs(rows));
     set_facts(std::move(facts));
   }
@@ -75,6 +77,23 @@ class JoinedRows final : public Relation {
     return join_.type != JoinType::left_semi && join_.type != JoinType::left_anti && join_.type != JoinType::existence;
   }
   double chance_of_match(double found) const { return any_of_tries(passing_, found); }
+
+  // In a self-join each row also meets itself, which a condition such as `a.id < b.id` treats like no other pair.
+  void allow_for_own_pairs() {
+    const auto& left_source = sides_[0].distribution().source;
+    const auto& right_source = sides_[1].distribution().source;
+    const Relation& left = relation_of(Side::left);
+    const Relation& right = relation_of(Side::right);
+    if (!join_.condition || !left_source || !right_source || left_source->statistics != right_source->statistics ||
+        left.sample().size() != right.sample().size())
+      return;
+    std::vector<Row> pairs = left.sample();
+    for (std::size_t i = 0; i < pairs.size(); ++i) pairs[i].append_range(right.sample()[i]);
+    std::vector<Column> scope = left.columns();
+    scope.append_range(right.columns());
+    const double own_share = std::min(1.0, std::min(left.count(), right.count()) / std::max(candidates_, 1e-9));
+    passing_ = std::lerp(passing_, passing_share(pairs, RowTest(conjuncts(join_.condition), scope)), own_share);
+  }
 
   // Output rows for a row that finds this many with its key.
   double rows_out(Side side, double found) const {
@@ -126,7 +145,9 @@ class JoinedRows final : public Relation {
     const std::vector<Row> keys = RowMapper(lead.keys, lead.relation->columns()).all(leading);
     std::vector<Row> pairs;
     std::vector<Row> unlikely;
-    for (std::size_t i = 0; i < leading.size(); ++i) {
+    const std::size_t stride =
+        sample_stride(leading.size(), sides_[0].relation->columns().size() + sides_[1].relation->columns().size());
+    for (std::size_t i = 0; i < leading.size(); i += stride) {
       double found = uniform_draw(ValueHash{}(keys[i])) < matches.tail_share ? matches.of_tail : 0;
       if (const auto hot = found_by.find(keys[i]); hot != found_by.end()) found = hot->second;
       if (std::ranges::any_of(keys[i], &Value::is_null)) found = 0;

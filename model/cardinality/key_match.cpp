@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <unordered_set>
 
 #include "model/core/text.h"
 
@@ -102,12 +103,34 @@ void shrink_tail(Matches& side, const Distribution& before) {
   if (left <= 0) side.keys.tail.clear();
 }
 
-double matched_tail_share(const Distribution& own, const Distribution& other, const OverlapView& view,
+// The sample's rows show how often their partners pass the other side's filters. That differs from the share of its
+// rows that pass where, say, the most active accounts are also the ones in the gold tier.
+double passing_partners(const KeyedSide& own, const KeyedSide& other, double expected) {
+  if (expected > 0.999 ||
+      other.relation->facts().known->kept.size() + other.relation->facts().known->dropped.size() == 0)
+    return expected;
+  std::unordered_set<Row, ValueHash> hot;
+  for (const HeavyKey& key : own.distribution().hot) hot.insert(key.key);
+  double known = 0;
+  double passing = 0;
+  for (const Row& key : RowMapper(own.keys, own.relation->columns()).all(own.relation->sample())) {
+    const auto* partners = hot.contains(key) ? nullptr : other.rows_with(key);
+    known += partners != nullptr ? 1 : 0;
+    passing += partners != nullptr && !partners->empty() ? 1 : 0;
+  }
+  const double noise = 3 * std::sqrt(known * expected * (1 - expected)) + 2;
+  return std::abs(passing - known * expected) > noise ? std::max(passing, 0.5) / known : expected;
+}
+
+double matched_tail_share(const KeyedSide& own_side, const KeyedSide& other_side, const OverlapView& view,
                           const Matches& mine, const Matches& theirs) {
   if (mine.keys.tail.empty() || theirs.keys.tail.empty()) return 0;
-  // Filters on the key reach both sides, and then keep the same keys on each.
-  const double allowed = std::min(1.0, other.kept / own.kept) * surviving(other);
+  const Distribution& own = own_side.distribution();
+  const Distribution& other = other_side.distribution();
   if (view.own != nullptr) {
+    // Filters on the key reach both sides, and then keep the same keys on each.
+    const double allowed =
+        passing_partners(own_side, other_side, std::min(1.0, other.kept / own.kept) * surviving(other));
     const double listed = 1 - rows_in(mine.keys.tail) / rows_in(own.tail);
     return std::clamp((view.own->matched_share - listed) / (1 - listed), 0.0, 1.0) * allowed;
   }
@@ -170,8 +193,8 @@ std::array<Matches, 2> match_keys(const KeyedSide& left, const KeyedSide& right,
   match_hot(right, left, from_right, of_right, of_left);
   shrink_tail(of_left, left_keys);
   shrink_tail(of_right, right_keys);
-  of_left.tail_share = matched_tail_share(left_keys, right_keys, from_left, of_left, of_right);
-  of_right.tail_share = matched_tail_share(right_keys, left_keys, from_right, of_right, of_left);
+  of_left.tail_share = matched_tail_share(left, right, from_left, of_left, of_right);
+  of_right.tail_share = matched_tail_share(right, left, from_right, of_right, of_left);
 
   // Both sides must count the same pairs. The count is surest from the side whose partner has one row to a key.
   const double left_rows = rows_in(of_left.keys.tail) * of_left.tail_share;

@@ -1,6 +1,7 @@
 // Operators that change a relation's columns or order, or put relations end to end.
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "model/cardinality/operators.h"
 
@@ -23,12 +24,16 @@ class ProjectedRows final : public Relation {
                                                                 .whole = facts.known->whole});
     }
     facts.in_file_order = facts.in_file_order && keeps_order;
-    facts.rise.clear();
-    for (std::size_t i = 0; i < exprs_.size() && keeps_order; ++i) {
-      const auto& rising = input_->facts().rise;
-      if (exprs_[i]->kind == ExprKind::column && rising.contains(exprs_[i]->column))
-        facts.rise[output[i].id] = rising.at(exprs_[i]->column);
-    }
+    const auto carried = [&](const std::map<ColumnId, double>& figures) {
+      std::map<ColumnId, double> result;
+      for (std::size_t i = 0; i < exprs_.size(); ++i) {
+        if (exprs_[i]->kind == ExprKind::column && figures.contains(exprs_[i]->column))
+          result[output[i].id] = figures.at(exprs_[i]->column);
+      }
+      return result;
+    };
+    facts.rise = keeps_order ? carried(facts.rise) : std::map<ColumnId, double>{};
+    facts.unsampled_bytes = carried(facts.unsampled_bytes);
     facts.columns = std::move(output);
     set_facts(std::move(facts));
   }
@@ -53,7 +58,10 @@ class ProjectedRows final : public Relation {
 class LimitedRows final : public Relation {
  public:
   LimitedRows(RelationPtr input, double rows) : input_(std::move(input)) {
-    set_facts({.columns = input_->columns(), .rows = rows, .sample = input_->facts().sample});
+    set_facts({.columns = input_->columns(),
+               .rows = rows,
+               .sample = input_->facts().sample,
+               .unsampled_bytes = input_->facts().unsampled_bytes});
   }
 
  private:
@@ -97,15 +105,26 @@ class UnitedRows final : public Relation {
 
  private:
   Distribution column_distribution(std::span<const ColumnId> ids) const override {
+    const bool is_tagged = std::ranges::any_of(ids, [&](ColumnId id) { return tells_inputs_apart(position(id)); });
     Distribution result;
     for (const RelationPtr& input : inputs_) {
       std::vector<ColumnId> own;
       for (const ColumnId id : ids) own.push_back(input->columns()[position(id)].id);
       const Distribution& part = input->distribution_of(own);
-      const double tail_keys = result.types.empty() ? 0 : united_tail_keys(result, part);
+      const double tail_keys = result.types.empty() || is_tagged ? HUGE_VAL : united_tail_keys(result, part);
       result = result.types.empty() ? part : merged(std::move(result), part, tail_keys);
     }
     return result;
+  }
+
+  // As a constant that names the source does, or the grouping id of an Expand.
+  bool tells_inputs_apart(std::size_t column) const {
+    std::set<Row> seen;
+    return std::ranges::all_of(inputs_, [&](const RelationPtr& input) {
+      const Distribution& values = input->distribution_of(std::array{input->columns()[column].id});
+      return values.tail.empty() &&
+             std::ranges::all_of(values.hot, [&](const HeavyKey& hot) { return seen.insert(hot.key).second; });
+    });
   }
 
   std::vector<RelationPtr> inputs_;

@@ -121,7 +121,7 @@ double partition_wire_bytes(const Relation& relation, const BlockShape& shape, i
   const std::vector<DataType> types = types_of(refs_to(relation.columns()));
   const double partition_rows = std::max(relation.count() * share, 1e-3);
   const PartitionKeys keys(relation, shape, partition, partition_rows);
-  const std::size_t wanted = static_cast<std::size_t>(enough_bytes / (relation.row_bytes() + 4)) + 1;
+  const std::size_t wanted = static_cast<std::size_t>(enough_bytes / (relation.sampled_row_bytes() + 4)) + 1;
   std::size_t stride = relation.facts().in_file_order ? 1 : sample.size() * 5 / 8 + 1;
   while (std::gcd(stride, sample.size()) != 1) ++stride;
 
@@ -147,7 +147,7 @@ double partition_wire_bytes(const Relation& relation, const BlockShape& shape, i
     }
     bytes += compressed_size(block, shape.codec).real();
   }
-  return bytes / static_cast<double>(written);
+  return bytes / static_cast<double>(written) * relation.row_bytes() / relation.sampled_row_bytes();
 }
 
 }  // namespace

@@ -53,7 +53,9 @@ void Relation::set_facts(RelationFacts facts) {
   constexpr double most_rows = 1e60;  // a chain of cross joins must stay finite
   facts_ = std::move(facts);
   facts_.rows = std::clamp(facts_.rows, 0.0, most_rows);
-  row_bytes_ = mean_row_bytes(sample(), types_of(refs_to(columns())));
+  row_bytes_ = sampled_row_bytes_ = mean_row_bytes(sample(), types_of(refs_to(columns())));
+  for (const auto& [column, bytes] : facts_.unsampled_bytes)
+    row_bytes_ += position(column) < columns().size() ? bytes : 0;
 }
 
 std::size_t Relation::position(ColumnId column) const {
@@ -146,6 +148,12 @@ std::vector<Row> RowMapper::all(const std::vector<Row>& rows) const {
   result.reserve(rows.size());
   for (const Row& row : rows) result.push_back((*this)(row, result.size()));
   return result;
+}
+
+std::size_t sample_stride(std::size_t rows, std::size_t columns) {
+  constexpr std::size_t most_values = 32'000;
+  constexpr std::size_t fewest_rows = 250;
+  return rows / std::max(most_values / std::max(columns, 1UZ), fewest_rows) + 1;
 }
 
 std::vector<DataType> types_of(std::span<const ExprPtr> exprs) {

@@ -26,6 +26,8 @@ struct RelationFacts {
   std::shared_ptr<const KnownRows> known = std::make_shared<KnownRows>();
   bool in_file_order = false;
   std::map<ColumnId, double> rise;  // of columns that grow with the row number, from the first row to the last
+  std::map<ColumnId, double> unsampled_bytes;  // what a mean value has beyond the sample's, which are cut short
+  std::vector<Band> group_sizes;               // after a partial aggregate: the rows that its groups had before it
 };
 
 // A node's rows as statistics describe them.
@@ -42,6 +44,7 @@ class Relation : public Rows {
 
   double count() const override { return facts_.rows; }
   double row_bytes() const override { return row_bytes_; }
+  double sampled_row_bytes() const { return sampled_row_bytes_; }
   KeySummary summary(std::span<const ExprPtr> keys) const override;
   Spread spread(std::span<const ExprPtr> keys, int partitions) const override;
   std::vector<double> wire_bytes_per_row(const BlockShape& shape, std::span<const double> shares) const override;
@@ -59,6 +62,7 @@ class Relation : public Rows {
  private:
   RelationFacts facts_;
   double row_bytes_ = 0;
+  double sampled_row_bytes_ = 0;
   mutable std::mutex mutex_;
   mutable std::map<std::string, Distribution> distributions_;
   mutable std::map<std::string, std::vector<double>> wire_bytes_;
@@ -78,6 +82,9 @@ class RowMapper {
   std::vector<Column> columns_;
   std::vector<bool> evaluable_;
 };
+
+// Wide rows are sampled more thinly, or a long chain of joins would copy its columns over and over.
+std::size_t sample_stride(std::size_t rows, std::size_t columns);
 
 std::vector<DataType> types_of(std::span<const ExprPtr> exprs);
 std::vector<ExprPtr> refs_to(std::span<const Column> columns);

@@ -16,6 +16,12 @@ namespace {
 
 std::string limit_advice(const LimitReport& limit, const QueryReport& query) {
   const std::string raise_it = limit.setting.empty() ? "" : fmt::format(", or raise {}", limit.setting);
+  if (limit.breach == Outcome::broadcast_timeout) {
+    return fmt::format(
+        "The time includes waiting for a slot and computing the table. Turn on spark.sql.adaptive.enabled, which has "
+        "no timeout{}.",
+        raise_it);
+  }
   if (limit.subject.starts_with("broadcast")) {
     const bool is_too_large = std::ranges::any_of(query.limits, [&](const LimitReport& other) {
       return other.subject == limit.subject && other.breach == Outcome::broadcast_too_large && other.broken();

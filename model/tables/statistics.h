@@ -48,7 +48,7 @@ struct TableStatistics {
   bool measured = false;            // by `profile`, not typed by hand
   std::vector<KeyStatistics> keys;  // each column in the table's order, then the groups that the query keys on
   std::vector<Row> sample;          // drawn uniformly, in file order; the whole table where it is small
-  std::vector<Row> partners;        // the rows that the hot keys of other tables join to, where the key is unique
+  std::vector<Row> partners;        // the rows that other tables' hot keys and samples join to, where the key is unique
 };
 
 // How far two tables' keys match. Without one, the side with fewer keys is taken to lie within the other.

@@ -1,0 +1,1 @@
+joinscope_tests(app joinscope::app)
