@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstdint>
 #include <unordered_map>
 #include <utility>
 
@@ -72,8 +73,8 @@ class Constraints {
     }
   }
 
-  // What is left to say of these columns alone.
-  Constraints restricted(const std::vector<Column>& columns) const {
+  // What is left to say of these columns alone. A fact is dropped if over `most_replaced` of its columns are gone.
+  Constraints restricted(const std::vector<Column>& columns, std::ptrdiff_t most_replaced = PTRDIFF_MAX) const {
     Constraints kept;
     Substitution successors;  // from an old leader to its first surviving member
     for (const Column& column : columns) {
@@ -85,7 +86,10 @@ class Constraints {
     }
     const ColumnSet available(columns);
     for (const ExprPtr& fact : facts_) {
-      const ExprPtr moved = available.covers(*fact) ? fact : substitute(substitute(fact, leaders_), successors);
+      const auto gone =
+          std::ranges::count_if(ColumnSet(*fact).ids(), [&](ColumnId id) { return !available.contains(id); });
+      if (gone > most_replaced) continue;
+      const ExprPtr moved = gone == 0 ? fact : substitute(substitute(fact, leaders_), successors);
       if (available.covers(*moved)) kept.facts_.push_back(moved);
     }
     return kept;
@@ -114,12 +118,13 @@ class Constraints {
         found.push_back(fact);
       }
     };
-    for (const ExprPtr& fact : restricted(columns).facts_) {
+    // Spark replaces one column at a time, and only by one that it was compared with, not by a mere alias.
+    for (const ExprPtr& fact : restricted(columns, 1).facts_) {
       offer(fact);
       const ColumnSet read(*fact);
       if (read.ids().size() != 1) continue;
       for (const Column* member : classes[leader_of(read.ids()[0])]) {
-        offer(substitute(fact, {{read.ids()[0], column_ref(*member)}}));
+        if (not_null_.contains(member->id)) offer(substitute(fact, {{read.ids()[0], column_ref(*member)}}));
       }
     }
     return found;

@@ -131,6 +131,10 @@ class Decorrelation {
   PlanPtr domain_source() const {
     ColumnSet read;
     for_each_node(subquery_, [&](const Plan& node) { read.add(columns_read(node)); });
+    const auto is_this = [&](const Expr& part) { return part.subquery.get() == &subquery_; };
+    for (const ExprPtr& condition : conjuncts(holder_.as<Filter>() ? holder_.as<Filter>()->condition : nullptr)) {
+      if (any_part(*condition, is_this)) read.add(*condition);
+    }
     const std::vector<Column> needed = read.among(holder_.input()->output);
     const auto has_all = [&](const PlanPtr& plan) {
       return ColumnSet(plan->output).among(needed).size() == needed.size();
@@ -170,7 +174,7 @@ class Decorrelation {
   // Pairs each row with each outer value, so that `exprs` can read those in place of the outer columns.
   Substitution bind_outer_columns(Pulled& pulled, const Exprs& exprs) {
     Domain domain = domain_of(exprs);
-    pulled.plan = make_plan(Join{}, {pulled.plan, domain.values.plan});
+    pulled.plan = make_plan(Join{}, {domain.values.plan, pulled.plan});
     pulled.conditions.append_range(domain.values.conditions);
     return std::move(domain.stand_ins);
   }

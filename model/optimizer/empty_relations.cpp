@@ -32,6 +32,7 @@ class EmptyPropagation {
     if (node->as<Join>()) return apply_to_join(node);
     if (node->as<Union>()) return apply_to_union(node);
     if (const auto* aggregate = node->as<Aggregate>(); aggregate && aggregate->keys.empty()) return node;
+    if (const auto* window = node->as<Window>(); window && window->map_side) return node;
     return is_empty(*node->input()) ? no_rows_in_place_of(*node) : node;
   }
 

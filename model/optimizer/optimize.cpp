@@ -85,7 +85,8 @@ class Optimizer {
   PlanPtr rewrite_subqueries(const PlanPtr& plan) {
     return transform_up(plan, [&](const PlanPtr& node) {
       return map_subqueries(node, [&](const ExprPtr& expr) {
-        if (is_runtime_filter(*expr)) return expr;
+        // A copy of the outer query inside a subquery holds expressions that are already done.
+        if (is_runtime_filter(*expr) || !expr->value.is_null()) return expr;
         return rewrite(decorrelate(expr, *node, fresh_, ansi_), [&](const ExprPtr& part) {
           return part->subquery ? with_subquery(part, rewritten_subquery(part->subquery)) : part;
         });

@@ -44,7 +44,7 @@ def main() -> int:
     parser.add_argument("--only", default="", help="regular expression on the scenarios' paths")
     args = parser.parse_args()
     equal: Counter[str] = Counter()
-    cases = 0
+    cases = settled = settled_equal = 0
     with tempfile.TemporaryDirectory() as scratch:
         for folder in args.folders:
             for name, truth in json.loads((folder / "truth.json").read_text()).items():
@@ -54,8 +54,13 @@ def main() -> int:
                 cases += 1
                 found, wanted = executed(args.binary, scenario, Path(scratch) / "rows.parquet"), aspects(truth)
                 equal.update(aspect for aspect in wanted if found.get(aspect) == wanted[aspect])
+                # Which stages start before an empty one ends the query is a race in Spark.
+                if not re.search("EmptyRelation|<empty>", truth["plan"]):
+                    settled += 1
+                    settled_equal += found.get("plan") == wanted["plan"]
                 if aspect := next((a for a in wanted if found.get(a) != wanted[a]), None):
                     print(f"{scenario} {aspect}: Spark {wanted[aspect]}, joinscope {found[aspect]}", flush=True)
+    print(f"{settled} cases with no empty relation; equal to Spark: plan {settled_equal}")
     print(f"{cases} cases; equal to Spark:", ", ".join(f"{aspect} {count}" for aspect, count in equal.items()))
     return 0 if cases and all(equal[aspect] >= share * cases for aspect, share in LEAST_SHARES.items()) else 1
 

@@ -98,9 +98,10 @@ class QueryWriter:
         self.joins_left -= 1
         inner = self.aliased(self.table())
         own = f"{inner.sql} WHERE {self.test(inner.columns) if self.chance(0.6) else 'true'}"
-        tied = f"{own} AND {' = '.join(self.key_pair(outer, inner.columns))}"
-        if self.chance(0.15):
-            tied += f" AND {' < '.join(self.key_pair(outer, inner.columns))}"
+        equal, ordered = self.key_pair(outer, inner.columns), self.key_pair(outer, inner.columns)
+        tied = f"{own} AND {' = '.join(equal)}"
+        if ordered != equal and self.chance(0.15):
+            tied += f" AND {' < '.join(ordered)}"
         value, found = self.key_pair(outer, inner.columns)
         negation = self.rng.choice(["", "NOT "])
         forms = [
