@@ -98,10 +98,12 @@ def events_by_case(log: Path) -> dict[str, list[str]]:
 
 
 def cases_of(args: argparse.Namespace, tables: list[Table]) -> list[tuple[str, str, dict[str, str]]]:
-    if args.tpch:
+    if args.written:
+        texts = (Path(__file__).parent / f"{args.written}.sql").read_text().split(";")[:-1]
+        queries = {f"q{number}": " ".join(text.split()) for number, text in enumerate(texts, 1)}
         conf = {"spark.sql.shuffle.partitions": "4", "spark.sql.autoBroadcastJoinThreshold": "8k"}
         static = conf | {"spark.sql.adaptive.enabled": "false"}
-        return [(n + end, sql, c) for end, c in (("", conf), ("-static", static)) for n, sql in tpch.queries().items()]
+        return [(n + end, sql, c) for end, c in (("", conf), ("-static", static)) for n, sql in queries.items()]
     sources = {f"case-{index}": random.Random(f"{args.seed}/{index}") for index in range(args.cases)}
     return [(name, random_query(rng, tables), random_conf(rng)) for name, rng in sources.items()]
 
@@ -112,11 +114,11 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--cases", type=int, default=200)
     parser.add_argument("--seconds", type=float, default=float("inf"), help="start no case after this long")
-    parser.add_argument("--tpch", action="store_true", help="TPC-H's queries, with AQE on and off")
+    parser.add_argument("--written", choices=["tpch", "corners"], help="run that .sql file, with AQE on and off")
     args = parser.parse_args()
     folder, deadline = args.folder.resolve(), time.monotonic() + args.seconds
     folder.mkdir(parents=True)
-    tables = tpch.tables(args.seed) if args.tpch else random_tables(args.seed)
+    tables = tpch.tables(args.seed) if args.written == "tpch" else random_tables(args.seed)
     truth: dict[str, Json] = {}
     with tempfile.TemporaryDirectory() as scratch:
         spark = start_spark(Path(scratch))

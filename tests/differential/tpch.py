@@ -1,10 +1,9 @@
-"""Small tables with the shape of TPC-H's, and its 22 queries."""
+"""Small tables with the shape of TPC-H's, for the queries of tpch.sql."""
 
 import datetime
 import decimal
 import random
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
@@ -14,11 +13,6 @@ REGIONS = ["AFRICA", "AMERICA", "ASIA", "EUROPE", "MIDDLE EAST"]
 NATIONS = {"ALGERIA": 0, "BRAZIL": 1, "CANADA": 1, "CHINA": 2, "INDIA": 2, "FRANCE": 3, "GERMANY": 3, "SAUDI ARABIA": 4}
 SUPPLIERS, PARTS, CUSTOMERS, ORDERS = 40, 600, 300, 3000
 Record = dict[str, Any]
-
-
-def queries() -> dict[str, str]:
-    texts = (Path(__file__).parent / "tpch.sql").read_text().split(";")[:-1]
-    return {f"q{number}": " ".join(text.split()) for number, text in enumerate(texts, 1)}
 
 
 def as_table(name: str, prefix: str, records: list[Record], files: int = 1) -> Table:
