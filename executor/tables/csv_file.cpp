@@ -27,6 +27,7 @@ class CsvRecords {
     escape_ = options.letter("escape", "\\");
     comment_ = options.letter("comment", "");
     multi_line_ = options.flag("multiline");
+    allows_open_quote_ = multi_line_ || options.has("mode");
     trims_start_ = options.flag("ignoreleadingwhitespace");
     trims_end_ = options.flag("ignoretrailingwhitespace");
   }
@@ -112,6 +113,9 @@ class CsvRecords {
   }
 
   bool continues_on_next_line() {
+    if (!allows_open_quote_)
+      lines_.reject("a quote is not closed on its line",
+                    R"(set the option "multiLine" if values span lines, or "mode" to PERMISSIVE)");
     const auto line = multi_line_ ? lines_.next() : std::nullopt;
     if (!line) return false;
     if (text_.size() > 256 * mib)
@@ -128,6 +132,7 @@ class CsvRecords {
   std::optional<char> escape_;
   std::optional<char> comment_;
   bool multi_line_ = false;
+  bool allows_open_quote_ = false;
   bool trims_start_ = false;
   bool trims_end_ = false;
   std::string_view rest_;
@@ -219,6 +224,16 @@ void refuse_lone_column(CsvRecords& records, const ReaderOptions& options) {
   }
 }
 
+// Spreadsheets pad a title with separators to the table's width.
+void refuse_title(const CsvRecords& first) {
+  std::size_t named = 0;
+  for (std::size_t at = 0; at < first.size(); ++at) named += first.cell(at) ? 1 : 0;
+  if (2 * named < first.size() || first.cell(0).value_or("").starts_with("sep=")) {
+    first.lines().reject("the first line is a title or a note, not the names of the columns",
+                         R"(remove the lines above the header, or give the table's "columns")");
+  }
+}
+
 void infer_csv_types(const Table& table, std::vector<Field>& fields, const Job& job) {
   const DataType untyped{.kind = TypeKind::structure,
                          .children = std::vector<Field>(fields.size(), {.type = {TypeKind::null}})};
@@ -248,6 +263,7 @@ std::vector<Field> csv_columns(const Table& table, const Job& job) {
     CsvRecords records(table, file, {});
     if (!records.next()) continue;
     std::vector<Field> fields = header_fields(records, options.flag("header"));
+    if (options.flag("header")) refuse_title(records);
     if (fields.size() == 1) refuse_lone_column(records, options);
     if (options.flag("inferschema")) infer_csv_types(table, fields, job);
     return fields;

@@ -44,6 +44,10 @@ class JsonRecords {
     if (error == simdjson::SUCCESS &&
         std::ranges::all_of(objects, [](const auto& object) { return object->is_object(); }))
       return true;
+    if (error != simdjson::SUCCESS && (text_.contains("NaN") || text_.contains("Infinity") || text_.contains("{'"))) {
+      lines_.reject("joinscope cannot read NaN, Infinity or single quotes in JSON, though Spark can",
+                    "write standard JSON, or measure the table with `joinscope profile --engine spark`");
+    }
     if (mode_ == MalformedRows::unstated || mode_ == MalformedRows::refused) reject(error);
     objects.assign(mode_ == MalformedRows::dropped ? 0 : 1, std::nullopt);
     return true;

@@ -56,8 +56,9 @@ class NodeBuilder final : public nlohmann::json::json_sax_t {
     const std::string_view rest = text.substr(start);
     const std::string_view what = error.what();
     const bool after_comma = text.substr(cursor_, start - cursor_).contains(',');
-    if (rest.empty())
-      refuse(start, trimmed(text).empty() ? "the file is empty" : "the JSON ends too early", "close each { and [");
+    if (trimmed(text).empty()) refuse(0, "the file is empty", "write a scenario, or start one with `joinscope init`");
+    if (rest.empty()) refuse(start, "the JSON ends too early", "close each { and [");
+    if (rest.starts_with("```")) refuse(start, "a Markdown fence is not JSON", "remove the lines that start with ```");
     if (after_comma && (rest[0] == '}' || rest[0] == ']'))
       refuse(text.find(',', cursor_), "a comma follows the last item", "remove it");
     if (rest.starts_with('\'') || rest.starts_with("“"))

@@ -24,7 +24,9 @@ void read_conf(const JsonNode& node, Conf& conf) {
   for (std::size_t at = 0; at < node.keys.size(); ++at) {
     const JsonNode& value = node.items[at];
     const bool is_bare = value.is(JsonNode::Kind::boolean) || value.is(JsonNode::Kind::number);
-    value.check(conf.set(node.keys[at].text, is_bare ? value.text : value.string(R"("10m")")));
+    std::string_view text = is_bare ? value.text : value.string(R"("10m")");
+    if (is_bare && text.ends_with(".0")) text.remove_suffix(2);
+    value.check(conf.set(node.keys[at].text, text));
   }
   node.check(check_cluster(conf));
 }

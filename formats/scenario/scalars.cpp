@@ -147,7 +147,7 @@ std::string value_json(const Value& value, const DataType& type) {
   if (const auto* row = std::get_if<Row>(&value.held)) return row_json(*row, type.children);
   if (const auto* real = std::get_if<double>(&value.held); real != nullptr && std::isfinite(*real))
     return to_string(value, type);
-  const std::string text = to_string(value, type);
+  std::string text = to_string(value, type);
   if (is_integral(type) || type.kind == TypeKind::boolean) return text;
   if (is_utf8(text)) return json_string(text);
   return fmt::format(R"({{"hex":"{:02x}"}})", fmt::join(std::vector<unsigned char>(text.begin(), text.end()), ""));
@@ -164,6 +164,7 @@ std::string row_json(const Row& row, std::span<const Field> fields) {
 
 std::vector<std::size_t> read_column_places(const JsonNode& node, std::span<const Field> fields) {
   std::vector<std::string> names;
+  names.reserve(fields.size());
   for (const Field& field : fields) names.push_back(field.name);
   if (!node.is(JsonNode::Kind::list)) return {node.one_of(names, "column")};
   if (node.items.empty()) node.reject("the list of columns is empty", "name at least one");
@@ -185,6 +186,7 @@ std::vector<std::string> read_column_names(const JsonNode& node, std::span<const
 
 std::vector<Field> fields_named(std::span<const Field> fields, std::span<const std::string> names) {
   std::vector<Field> found;
+  found.reserve(names.size());
   for (const std::string& name : names) found.push_back(*std::ranges::find(fields, name, &Field::name));
   return found;
 }

@@ -102,6 +102,11 @@ TEST_CASE("CSV files are read as Spark reads them") {
   CHECK(fault_of(data.load(with_table(R"({"path": "b.csv", "format": "csv"})"))).contains(R"(add "sep": ";")"));
   CHECK(fault_of(data.load(with_table(R"({"path": "a.csv", "format": "csv", "options": {"heder": true}})")))
             .contains(R"(did you mean "header")"));
+  data.write("c.csv", "Sales,,\nid,a,b\n1,\"open\n");
+  CHECK(fault_of(data.load(with_table(R"({"path": "c.csv", "format": "csv", "options": {"header": true}})")))
+            .contains("title"));
+  CHECK(fault_of(data.load(with_table(R"({"path": "c.csv", "format": "csv", "options": {"inferSchema": true}})")))
+            .contains("c.csv:3: error: a quote"));
   CHECK(fault_of(data.load(with_table(R"({"path": "a.csv"})"))).contains("format"));
   CHECK(fault_of(data.load(with_table(R"({"path": "none"})"))).starts_with("scenario:1:53: error"));
 }
