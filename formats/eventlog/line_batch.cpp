@@ -53,7 +53,7 @@ bool take_accumulable(LayoutCursor& cursor, std::vector<MetricUpdate>& updates) 
   std::int64_t value = 0;
   if (!ahead.skip("{\"ID\":") || !ahead.integer(accumulator) || !ahead.skip(",\"Name\":\"")) return false;
   const char* const name = ahead.at;
-  if (!ahead.skip_to('"')) return false;
+  if (ahead.skip("internal.") || !ahead.skip_to('"')) return false;
   const std::string_view name_text(name, ahead.at);
   if (!ahead.skip("\",\"Update\":")) return false;
   const bool quoted = ahead.skip("\"");
@@ -65,27 +65,49 @@ bool take_accumulable(LayoutCursor& cursor, std::vector<MetricUpdate>& updates) 
   return true;
 }
 
-// Three quarters of a task's end is its list of accumulables. This takes the plain ones without a JSON parser, and
-// closes the gap by moving the line's head up, so that the parser sees only what is left.
-std::span<char> take_accumulables(std::span<char> line, std::vector<MetricUpdate>& updates) {
-  constexpr std::string_view opening = "\"Accumulables\":[";
-  const void* found = ::memmem(line.data(), line.size(), opening.data(), opening.size());
-  if (found == nullptr) return line;
-  const char* const first = static_cast<const char*>(found) + opening.size();
-  LayoutCursor cursor{first, line.data() + line.size()};
-  while (take_accumulable(cursor, updates)) {
-  }
-  // The executor's peak memory figures, which nothing here uses, come next.
-  LayoutCursor ahead = cursor;
-  const bool skips_peaks =
-      ahead.skip("]},\"Task Executor Metrics\":{") && ahead.skip_to('}') && ahead.skip("},\"Task Metrics\"");
-  if (skips_peaks) {
-    cursor.at = ahead.at - std::string_view("]},\"Task Metrics\"").size();
-    line[static_cast<std::size_t>(cursor.at - line.data())] = ']';
-  }
-  const auto taken = static_cast<std::size_t>(cursor.at - first);
-  std::memmove(line.data() + taken, line.data(), static_cast<std::size_t>(first - line.data()));
+// Spark's own accumulables repeat the task's metrics. This passes over them, to the next SQL metric or the list's end.
+bool skip_internal(LayoutCursor& cursor) {
+  const std::string_view rest(cursor.at, cursor.end);
+  if (!rest.substr(0, 48).contains(R"(Name":"internal.)")) return false;
+  const std::size_t end = rest.find(R"(]},"Task )");
+  if (end == std::string_view::npos) return false;
+  const std::size_t sql = rest.substr(0, end).find(R"(ql"})");  // of "Metadata":"sql", from its rarest letter
+  const std::size_t next = sql == std::string_view::npos ? end : rest.rfind(R"({"ID":)", sql);
+  if (next == 0 || next == std::string_view::npos) return false;
+  cursor.at += next;
+  return true;
+}
+
+// Removes [from, to) by moving the line's head up.
+std::span<char> without(std::span<char> line, const char* from, const char* to) {
+  const auto taken = static_cast<std::size_t>(to - from);
+  std::memmove(line.data() + taken, line.data(), static_cast<std::size_t>(from - line.data()));
   return line.subspan(taken);
+}
+
+// Removes a member that is an object of numbers. `opening` runs from its name to its brace.
+std::span<char> without_object(std::span<char> line, std::string_view opening) {
+  const std::string_view text(line);
+  const std::size_t name = text.find(opening);
+  if (name == std::string_view::npos || !text.substr(0, name).ends_with(",\"")) return line;
+  const std::size_t end = text.find('}', name);
+  const bool is_flat =
+      end != std::string_view::npos && !text.substr(0, end).substr(name + opening.size()).contains('{');
+  return is_flat ? without(line, &line[name - 2], line.data() + end + 1) : line;
+}
+
+// Most of a task's end is its list of accumulables, and figures that nothing here uses. This takes the plain
+// accumulables without a JSON parser and cuts out both, so that the parser sees a seventh of the line.
+std::span<char> take_accumulables(std::span<char> line, std::vector<MetricUpdate>& updates) {
+  constexpr std::string_view opening = R"(Accumulables":[)";
+  const std::size_t found = std::string_view(line).find(opening);
+  if (found == std::string_view::npos) return line;
+  const char* const first = line.data() + found + opening.size();
+  LayoutCursor cursor{first, line.data() + line.size()};
+  while (take_accumulable(cursor, updates) || skip_internal(cursor)) {
+  }
+  line = without(line, first, cursor.at);
+  return without_object(without_object(line, R"(Task Executor Metrics":{)"), R"(Push Based Shuffle":{)");
 }
 
 float seconds_from_millis(Field field) { return static_cast<float>(static_cast<double>(count_of(field)) * 1e-3); }
@@ -224,7 +246,7 @@ LineKind kind_of(std::string_view line) {
   return line.contains(R"("SparkListenerTaskStart")") ? LineKind::task_start : LineKind::other;
 }
 
-bool decode_task(std::span<char> line, bool ended, LineBatch& batch) {
+[[gnu::flatten]] bool decode_task(std::span<char> line, bool ended, LineBatch& batch) {
   thread_local simdjson::dom::parser parser;
   TaskEvent event{.ended = ended, .first_update = batch.updates.size()};
   event.task.end = TaskEnd::other;
@@ -247,6 +269,31 @@ bool decode_task(std::span<char> line, bool ended, LineBatch& batch) {
   return true;
 }
 
+std::optional<std::int64_t> task_id_in(std::string_view line) {
+  constexpr std::string_view key = R"(ID":)";
+  const std::size_t info = line.find(R"({"Task ID":)");
+  if (info == std::string_view::npos) return std::nullopt;
+  LayoutCursor cursor{line.data() + line.find(key, info) + key.size(), line.data() + line.size()};
+  std::int64_t id = 0;
+  return cursor.integer(id) ? std::optional(id) : std::nullopt;
+}
+
+// A start matters only while its task runs, so one whose end is in the same batch is dropped unread.
+void decode_starts(const std::vector<std::pair<std::size_t, std::span<char>>>& starts, LineBatch& batch) {
+  std::vector<std::int64_t> ended;
+  ended.reserve(batch.tasks.size());
+  for (const TaskEvent& event : batch.tasks) ended.push_back(event.id);
+  std::ranges::sort(ended);
+  for (const auto& [line, text] : starts) {
+    const auto id = task_id_in(std::string_view(text));
+    if (id && std::ranges::binary_search(ended, *id))
+      batch.lines[line].number = 0;
+    else if (decode_task(text, false, batch))
+      batch.lines[line].task = static_cast<int>(batch.tasks.size()) - 1;
+  }
+  std::erase_if(batch.lines, [](const EventLine& line) { return line.number == 0; });
+}
+
 }  // namespace
 
 void decode_tasks(LineBatch& batch) {
@@ -254,6 +301,7 @@ void decode_tasks(LineBatch& batch) {
   batch.lines.clear();
   batch.tasks.clear();
   batch.updates.clear();
+  std::vector<std::pair<std::size_t, std::span<char>>> starts;
   char* const end = batch.buffer.data() + batch.size;
   for (char* at = batch.buffer.data(); at < end; ++at) {
     if (*at == '\n') ++batch.line_count;
@@ -267,10 +315,13 @@ void decode_tasks(LineBatch& batch) {
     const LineKind kind = kind_of(std::string_view(text));
     if (kind == LineKind::other)
       line.text = std::string_view(text);
-    else if (decode_task(text, kind == LineKind::task_end, batch))
+    else if (kind == LineKind::task_start)
+      starts.emplace_back(batch.lines.size(), text);
+    else if (decode_task(text, true, batch))
       line.task = static_cast<int>(batch.tasks.size()) - 1;
     batch.lines.push_back(line);
   }
+  decode_starts(starts, batch);
 }
 
 }  // namespace joinscope::formats::events

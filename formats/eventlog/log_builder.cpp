@@ -287,7 +287,11 @@ class LogBuilder::State {
     std::ranges::sort(updated.scopes);
     updated.scopes.erase(std::ranges::unique(updated.scopes).begin(), updated.scopes.end());
     std::erase(updated.scopes, "");
-    updated.tasks.shrink_to_fit();
+    constexpr std::size_t most_reserved = 4096;
+    if (updated.completed)
+      updated.tasks.shrink_to_fit();
+    else
+      updated.tasks.reserve(std::min<std::size_t>(updated.task_count, most_reserved));
     note_last_rdd(info);
   }
 

@@ -74,6 +74,9 @@ PlanPtr PlanDecoder::source(const LoggedStep& step) {
   if (step.name == "Range") output = {columns_.define_unnamed("id", {TypeKind::int64})};
 
   LoggedSource leaf{*query_.log, step, finished_run(step), rows_of(step)};
+  leaf.query_succeeded =
+      query_.query->end && query_.query->error.empty() &&
+      std::ranges::all_of(query_.query->jobs, [&](int job) { return find_job(*query_.log, job)->failure.empty(); });
   std::string identity = without_column_ids(step.node->text);
   for (const Column& column : output) leaf.columns.push_back({column.name, column.type});
   for (const auto& [key, value] : step.node->metadata) identity += without_column_ids(value);

@@ -90,10 +90,9 @@ void describe_other_source(const LoggedSource& source, Table& table) {
   double width = 8;
   for (const Field& column : table.columns) width += static_cast<double>(default_size(column.type));
   constexpr double guessed_rows = 1e7;
-  const double rows = source.rows.value_or(source.run != nullptr           ? 0
-                                           : step.name == "LocalTableScan" ? 100
-                                                                           : guessed_rows);
-  if (source.run == nullptr && step.name != "LocalTableScan") set_knowledge(table, TableKnowledge::none);
+  const bool is_unknown = source.run == nullptr && !source.query_succeeded && step.name != "LocalTableScan";
+  const double rows = source.rows.value_or(is_unknown ? guessed_rows : 1);
+  if (is_unknown) set_knowledge(table, TableKnowledge::none);
   std::vector<double> weights = rows_by_task(source);
   if (weights.empty())
     weights.assign(static_cast<std::size_t>(
@@ -112,7 +111,7 @@ void describe_files(const LoggedSource& source, Table& table) {
   const auto tasks = static_cast<double>(weights.size());
   double bytes = positive_metric(source, {"size of files read", "size of files read (bytes)"})
                      .value_or(input_bytes_of(source.run));
-  if (bytes == 0 && source.run == nullptr) {
+  if (bytes == 0 && source.run == nullptr && !source.query_succeeded) {
     // Of the sizes that might be true, one that Spark would not broadcast unasked.
     bytes = gib;
     set_knowledge(table, TableKnowledge::none);

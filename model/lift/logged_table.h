@@ -14,6 +14,7 @@ struct LoggedSource {
   const StageRun* run = nullptr;  // null unless it finished
   std::optional<double> rows;
   std::vector<Field> columns;
+  bool query_succeeded = false;  // then a source that never ran was empty, or not needed
 };
 
 // A table with the columns that were read and files that stand in for the real ones: as many, as large in all, and

@@ -46,6 +46,7 @@ class StageDiagnosis {
       busy_ += task->seconds();
       if (longest_ == nullptr || task->seconds() > longest_->seconds()) longest_ = task;
     }
+    if (longest_ != nullptr) median_seconds_ = median([](const LoggedTask& task) { return task.seconds(); });
   }
 
   void diagnose() {
@@ -89,9 +90,7 @@ class StageDiagnosis {
     for (const LoggedTask* task : run_.succeeded) values.push_back(figure(*task));
     return lower_median(std::move(values));
   }
-  double median_seconds() const {
-    return median([](const LoggedTask& task) { return task.seconds(); });
-  }
+
   double total(double (*figure)(const LoggedTask&)) const {
     double sum = 0;
     for (const LoggedTask* task : run_.succeeded) sum += figure(*task);
@@ -101,7 +100,7 @@ class StageDiagnosis {
   double width() const { return std::min(slots_, tasks()); }
 
   // How much sooner the stage would end if its work were spread evenly over the slots that it used.
-  double tail() const { return std::min(longest_->seconds() - median_seconds(), run_.seconds() - busy_ / width()); }
+  double tail() const { return std::min(longest_->seconds() - median_seconds_, run_.seconds() - busy_ / width()); }
 
   bool input_skew() {
     const double records = median(records_in);
@@ -119,7 +118,7 @@ class StageDiagnosis {
         fmt::format("one task read {} rows ({}) in {}; the median read {} ({}) in {}",
                     count_text(records_in(*longest_)), bytes_text(bytes_in(*longest_)),
                     seconds_text(longest_->seconds()), count_text(records), bytes_text(median(bytes_in)),
-                    seconds_text(median_seconds())),
+                    seconds_text(median_seconds_)),
         advice);
     return true;
   }
@@ -157,6 +156,7 @@ class StageDiagnosis {
   }
 
   bool slow_host() {
+    if (log_.executors.size() < 2) return false;
     std::map<std::string_view, std::vector<double>> by_host;
     const double typical_bytes = std::max(1.0, median(bytes_in));
     for (const LoggedTask* task : run_.succeeded) {
@@ -188,12 +188,12 @@ class StageDiagnosis {
   void straggler() {
     // Loading and compiling code makes a stage's first tasks this much longer.
     constexpr double warm_up_seconds = 5;
-    const bool is_warming = longest_->launch - run_.start < 0.1 * run_.seconds() &&
-                            longest_->seconds() - median_seconds() < warm_up_seconds;
-    if (longest_->seconds() <= outlier_ratio * median_seconds() || is_warming) return;
+    const bool is_warming =
+        longest_->launch - run_.start < 0.1 * run_.seconds() && longest_->seconds() - median_seconds_ < warm_up_seconds;
+    if (longest_->seconds() <= outlier_ratio * median_seconds_ || is_warming) return;
     add("straggler", tail(),
         fmt::format("task {} took {} on {} against a median of {}, with no more input", longest_->index,
-                    seconds_text(longest_->seconds()), host_of(*longest_), seconds_text(median_seconds())),
+                    seconds_text(longest_->seconds()), host_of(*longest_), seconds_text(median_seconds_)),
         "Look for costly rows in that task, or set spark.speculation=true.");
   }
 
@@ -226,13 +226,13 @@ class StageDiagnosis {
 
   void too_many_tasks() {
     constexpr double brief_task = 0.05;
-    if (tasks() < std::max(50.0, 4 * slots_) || median_seconds() > brief_task) return;
+    if (tasks() < std::max(50.0, 4 * slots_) || median_seconds_ > brief_task) return;
     // What a task costs beyond its run, and the gaps between tasks.
     const double running = total([](const LoggedTask& task) { return static_cast<double>(task.run_seconds); });
     const double idle =
         std::min(run_.seconds() - busy_ / slots_ - std::max(0.0, tail()), tasks() * brief_task / slots_);
     add("too_many_tasks", (busy_ - running) / slots_ + std::max(0.0, idle),
-        fmt::format("{} ran for a median of {}", plural(tasks(), "task"), seconds_text(median_seconds())),
+        fmt::format("{} ran for a median of {}", plural(tasks(), "task"), seconds_text(median_seconds_)),
         longest_->shuffle_read_bytes > 0 ? "Lower spark.sql.shuffle.partitions, or let AQE coalesce them."
                                          : "Compact the small files, or use fewer partitions.");
   }
@@ -289,7 +289,7 @@ class StageDiagnosis {
     const LoggedStage& last = *run_.attempts.back();
     if (last.completed || last.unfinished.empty()) return;
     const LoggedTask oldest = std::ranges::min(last.unfinished, {}, &LoggedTask::launch);
-    const double usual = longest_ != nullptr ? median_seconds() : 0;
+    const double usual = longest_ != nullptr ? median_seconds_ : 0;
     add("still_running", oldest.seconds() - usual,
         fmt::format("{} still running where the log stops, task {} for {}",
                     plural(static_cast<double>(last.unfinished.size()), "task"), oldest.index,
@@ -302,6 +302,7 @@ class StageDiagnosis {
   std::vector<Finding>& findings_;
   double slots_;
   double busy_ = 0;
+  double median_seconds_ = 0;
   const LoggedTask* longest_ = nullptr;
 };
 

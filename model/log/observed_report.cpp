@@ -26,12 +26,13 @@ std::vector<StageReport> report_stages(std::span<const StageRun> runs, std::span
 class QueryObserver {
  public:
   QueryObserver(const ApplicationLog& log, const LoggedQuery& query, const std::vector<const LoggedStage*>& stages,
-                int executors)
+                int executors, double most_listed)
       : log_(log),
         query_(query),
         plan_(outline_plan(log, query.final_plan(), stages)),
         runs_(stage_runs(log, stages, &plan_)),
-        executors_(executors) {}
+        executors_(executors),
+        most_listed_(most_listed) {}
 
   QueryReport observe() {
     report_.id = query_.id;
@@ -107,8 +108,7 @@ class QueryObserver {
 
   // A log gives sizes by task, which are the partitions' only if AQE left them alone.
   void observe_partitions(const LoggedStep& step, ShuffleReport& shuffle) const {
-    constexpr double most_listed = 10'000;
-    if (step.reader != nullptr || shuffle.partitions.value_or(0) > most_listed) return;
+    if (step.reader != nullptr || shuffle.partitions.value_or(0) > most_listed_) return;
     const auto fill = [&](std::vector<double>& sizes, std::string_view name) {
       const MetricTotal* metric = find_metric(log_, *step.node, name);
       if (metric == nullptr || metric->stages.size() != 1) return;
@@ -212,6 +212,7 @@ class QueryObserver {
   LoggedPlan plan_;
   std::vector<StageRun> runs_;
   int executors_;
+  double most_listed_;  // partitions of one shuffle
   QueryReport report_;
   std::vector<std::string> join_keys_;  // beside report_.joins
 };
@@ -263,10 +264,13 @@ RunReport observed_report(const ApplicationLog& log, const ObserveOptions& optio
   report.shuffle_write_bytes = written;
 
   const auto stages = stages_by_query(log);
+  // The size of every partition of every query would be most of a long log's report.
+  const double most_listed =
+      options.query ? 10'000 : std::min(10'000.0, 50'000.0 / static_cast<double>(log.queries.size() + 1));
   std::map<std::string, std::string> conf = log.conf;
   for (const LoggedQuery& query : log.queries) {
     if (options.query.value_or(query.id) != query.id) continue;
-    report.queries.push_back(QueryObserver(log, query, stages.at(query.id), executors).observe());
+    report.queries.push_back(QueryObserver(log, query, stages.at(query.id), executors, most_listed).observe());
     if (!options.query && log.queries.size() > 1) continue;
     for (const auto& [key, value] : query.conf) conf[key] = value;
   }
