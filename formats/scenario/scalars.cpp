@@ -39,7 +39,8 @@ std::optional<Figure> figure_of(const JsonNode& node) {
   const std::string_view text = spelled;
   Figure figure;
   const auto [end, error] = std::from_chars(text.begin(), text.end(), figure.number);
-  if (error != std::errc{} || !(figure.number >= 0 && figure.number <= largest)) return std::nullopt;
+  if (error != std::errc{} || std::isnan(figure.number) || figure.number < 0 || figure.number > largest)
+    return std::nullopt;
   figure.unit = lower(trimmed({end, text.end()}));
   return figure;
 }

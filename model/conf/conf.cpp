@@ -46,7 +46,8 @@ std::string likely_size(std::string_view text) {
   const auto [end, error] = std::from_chars(whole.begin(), whole.end(), number);
   const std::string_view suffix = trimmed(std::string_view(end, whole.end()));
   const std::size_t unit = suffix.empty() ? std::string_view::npos : units.find(suffix[0]);
-  if (error != std::errc{} || unit == std::string_view::npos || !(number >= 0 && number < 1e6)) return "512m";
+  if (error != std::errc{} || unit == std::string_view::npos || std::isnan(number) || number < 0 || number >= 1e6)
+    return "512m";
   if (number == std::floor(number) || unit == 0) return fmt::format("{:.0f}{}", number, units[unit]);
   return fmt::format("{:.0f}{}", number * 1024, units[unit - 1]);
 }

@@ -92,11 +92,13 @@ void spread(KeyStatistics& key, double count, double listed, double exponent, do
   const double share = unstated_share(key);
   std::vector<TailBand> bands;
   double total = 0;
-  for (double rank = 1; rank <= count; rank += bands.back().distinct) {
+  double rank = 1;
+  while (rank <= count) {
     const double widest = rank <= listed ? 1 : exponent == 0 ? count : std::ceil(rank * (band_growth - 1));
     const double width = std::min(widest, count + 1 - rank);
     bands.push_back({width, zipf_weight(rank, rank + width, exponent)});
     total += bands.back().share;
+    rank += width;
   }
   for (std::size_t at = 0; at < bands.size(); ++at) {
     const double part = share * bands[at].share / total;
