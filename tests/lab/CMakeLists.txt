@@ -7,3 +7,6 @@ foreach(mode IN ITEMS observed whatif)
               --binary $<TARGET_FILE:joinscope>)
   endforeach()
 endforeach()
+
+add_test(NAME lab_predicted
+  COMMAND ${python} "${CMAKE_CURRENT_SOURCE_DIR}/score.py" predicted --no-timing --binary $<TARGET_FILE:joinscope>)
