@@ -9,12 +9,13 @@ import random
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-FORMS = {
+FORMS: dict[str, dict[str, object]] = {
     "default": {},
     "plain": {"use_dictionary": False, "compression": "none"},
     "small pages": {"data_page_size": 500, "write_batch_size": 97, "dictionary_pagesize_limit": 900},
@@ -25,7 +26,7 @@ FORMS = {
     "gzip": {"compression": "gzip"},
     "delta": {"use_dictionary": False, "column_encoding": {"c3": "DELTA_BINARY_PACKED"}},
 }
-COLUMNS = [
+COLUMNS: list[tuple[pa.DataType, Callable[[int], object]]] = [
     (pa.bool_(), lambda n: n % 3 == 0),
     (pa.int8(), lambda n: n % 256 - 128),
     (pa.int32(), lambda n: n - 999),
@@ -59,7 +60,7 @@ def reads_back(binary: str, table: pa.Table, columns: list[str], options: dict[s
         subprocess.run(
             [binary, "run", folder / "s.json", "-o", folder / "o.parquet"], check=True, stdout=subprocess.PIPE
         )
-        return pq.read_table(folder / "o.parquet").to_pylist() == table.select(columns).to_pylist()
+        return bool(pq.read_table(folder / "o.parquet").to_pylist() == table.select(columns).to_pylist())
 
 
 def main() -> int:

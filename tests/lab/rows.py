@@ -43,10 +43,11 @@ def differing_rows(database: duckdb.DuckDBPyConnection, sql: str, ours: Path) ->
         else f"a.{name} IS NOT DISTINCT FROM b.{name}"
         for name in found.columns
     ]
-    return database.sql(f"""SELECT count(*)
+    count: int = database.sql(f"""SELECT count(*)
         FROM (SELECT {names}, true AS present FROM found ORDER BY ALL) a
         POSITIONAL JOIN (SELECT {names}, true AS present FROM ({sql}) ORDER BY ALL) b
         WHERE (a.present AND b.present AND {" AND ".join(tests)}) IS NOT TRUE""").fetchall()[0][0]
+    return count
 
 
 def run(command: list[str], suite: Suite, case: Case, data: Path, output: Path) -> None:
