@@ -119,7 +119,7 @@ class Aggregator {
 
   // Spilling a few large groups would free nothing in the end.
   void spill_if_full() {
-    if (groups_->keys.size() > 4 * spill_partitions && worker_.memory.should_spill(groups_->bytes()) && depth_ < 4)
+    if (groups_->keys.size() > 4UZ * spill_partitions && worker_.memory.should_spill(groups_->bytes()) && depth_ < 4)
       spill();
   }
 
@@ -127,6 +127,7 @@ class Aggregator {
     emit(true, [&](const Batch& batch) {
       if (!spilled_) {
         std::vector<Storage> layout;
+        layout.reserve(batch.columns.size());
         for (const Vector& column : batch.columns) layout.push_back(column.storage);
         spilled_.emplace(layout, spill_partitions, false, worker_.workspace);
       }

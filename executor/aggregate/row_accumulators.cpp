@@ -123,7 +123,8 @@ Value percentile_of(const Row& sorted, const Value& fraction, const DataType& fr
     return {std::move(found)};
   }
   const double share = as_number(fraction, fraction_type).value_or(-1);
-  if (!(share >= 0 && share <= 1)) raise("a percentile must be a constant from 0 to 1", "write 0.5 for the median");
+  if (std::isnan(share) || share < 0 || share > 1)
+    raise("a percentile must be a constant from 0 to 1", "write 0.5 for the median");
   const auto count = static_cast<double>(sorted.size());
   if (!interpolated) return sorted[static_cast<std::size_t>(std::max(std::ceil(share * count) - 1, 0.0))];
   const double place = share * (count - 1);
@@ -214,7 +215,8 @@ class RowAccumulator final : public Accumulator {
     const Batch batch{0, {buffers.begin(), buffers.end()}};
     for (std::size_t at = 0; at < groups.size(); ++at) {
       Row state = row_at(batch, at, buffer_types_);
-      add(groups[at], serialized_ ? decode_nested(state[0].text()).items() : std::move(state));
+      if (serialized_) state = std::get<Row>(decode_nested(state[0].text()).held);
+      add(groups[at], std::move(state));
     }
   }
 

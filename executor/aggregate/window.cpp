@@ -220,6 +220,7 @@ class WindowNode final : public Node {
     const Chunk order_keys = order_.keys.evaluate_all(rows, worker);
     const bool ranged = op_.order_by.size() == 1 && order_keys.columns[0].storage != Storage::text;
     std::vector<WindowColumn> columns;
+    columns.reserve(args_.size());
     for (std::size_t at = 0; at < args_.size(); ++at) {
       columns.emplace_back(op_.calls[at], args_[at].evaluate_all(rows, worker),
                            Places(partition_keys, order_keys, order_.directions),

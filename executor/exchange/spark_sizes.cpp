@@ -68,6 +68,7 @@ simd::Spread packed_key_spread(const Batch& keys, const std::vector<ExprPtr>& ex
   if (exprs.size() == 1 && !keys.columns[0].nulls)
     return simd::spread_of(keys.columns[0].as<std::int64_t>(), keys.rows);
   std::vector<std::int64_t> bits;
+  bits.reserve(exprs.size());
   for (const ExprPtr& expr : exprs) bits.push_back(8 * default_size(expr->type));
   simd::Spread spread;
   for (std::size_t row = 0; row < keys.rows; ++row) {

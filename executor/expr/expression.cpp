@@ -65,6 +65,7 @@ class Call final : public Expression {
 
   Vector evaluate(const Batch& input, Worker& worker) const override {
     std::vector<Vector> args;
+    args.reserve(args_.size());
     for (const ExpressionPtr& arg : args_) args.push_back(flat_result(*arg, input, worker));
     const bool strict = !function_ || function_->is_strict();
     const std::uint8_t* nulls = strict ? any_null(args, input.rows, worker.scratch) : nullptr;
@@ -142,14 +143,14 @@ class Branches final : public Expression {
     for (std::size_t at = 0; at < args_.size() && open.count > 0; ++at) {
       Vector value = on(open, *args_[at], input, worker);
       Selection settled = open;
-      if (at + 1 == args_.size()) {
-      } else if (form_ == Form::cases) {
+      const bool last = at + 1 == args_.size();
+      if (!last && form_ == Form::cases) {
         settled = take(open, worker, [&](std::size_t row) { return value.as<std::int64_t>()[row] != 0; }, true);
         if (++at; settled.count == 0) continue;
         value = on(settled, *args_[at], input, worker);
       } else if (at == 0 && !value.nulls) {
         return value;
-      } else {
+      } else if (!last) {
         take(open, worker, [&](std::size_t row) { return !value.is_null(row); }, false);
       }
       scatter(value, settled, result);

@@ -57,6 +57,7 @@ Chunk Projection::evaluate_all(const Batch& input, Worker& worker) const {
 
 std::vector<Storage> Projection::layout() const {
   std::vector<Storage> found;
+  found.reserve(types_.size());
   for (const DataType& type : types_) found.push_back(storage_of(type));
   return found;
 }

@@ -53,6 +53,7 @@ QueryReport QueryRun::run() {
 std::vector<QueryRun::Finished> QueryRun::run_stages(const std::vector<Stage>& stages) {
   std::vector<std::unique_ptr<Launch>> launches;
   std::vector<StageRun*> runs;
+  runs.reserve(stages.size());
   for (const Stage& stage : stages) runs.push_back(&*launches.emplace_back(launch(stage))->run);
   StageRun::run_together(runs, workspace_, clock_);
   std::vector<Finished> finished;

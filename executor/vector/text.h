@@ -29,7 +29,7 @@ struct Text {
     Text text{bytes.size(), 0};
     if (text.is_long()) {
       text.head |= std::uint64_t{load<std::uint32_t>(bytes.data())} << 32U;
-      text.point_at(bytes.data());
+      text.point_at(&bytes.front());
     } else if (!bytes.empty()) {
       std::memcpy(reinterpret_cast<char*>(&text) + 4, bytes.data(), bytes.size());
     }

@@ -104,6 +104,7 @@ std::vector<Pair> found_rows(const Execution& execution, const Relation& left, c
     return part[0].is_null() ? -1 : part[0].integer();
   };
   std::vector<Pair> rows;
+  rows.reserve(execution.rows.size());
   for (const std::span<const Value> row : execution.rows) {
     rows.emplace_back(number_of(row.first(width), left), number_of(row.subspan(width), right));
   }
@@ -192,7 +193,7 @@ TEST_CASE("a hot key's pairs span many batches") {
 
 TEST_CASE("a side may be empty or have one row") {
   for (const auto& [lefts, rights] : {Pair{0, 30}, Pair{30, 0}, Pair{30, 1}}) {
-    std::mt19937 random(1);
+    std::mt19937 random(lefts + rights);
     const Relation left = random_relation(key_cases()[0], lefts, 1, random);
     const Relation right = random_relation(key_cases()[0], rights, 11, random);
     for (const auto& [hints, equi] : approaches) {

@@ -26,8 +26,9 @@ class TableFile {
                                     {"x", {TypeKind::float64}},  {"d", decimal_type(20, 2)}, {"b", {TypeKind::boolean}},
                                     {"t", {TypeKind::timestamp}}};
     std::vector<Column> columns;
+    columns.reserve(fields.size());
     for (const Field& field : fields) columns.push_back({ColumnId{std::ssize(columns) + 1}, field.name, field.type});
-    std::mt19937 random(7);
+    std::mt19937 random(fields.size());
     for (std::int64_t id = 0; id < table_rows; ++id) {
       const auto n = static_cast<std::int64_t>(random() % 3000);
       Row& row = rows.emplace_back(Row{{id},
@@ -188,7 +189,7 @@ TEST_CASE("a damaged page is an error or wrong values, never a crash") {
   const TableFile table;
   const PlanPtr plan = table.plan("SELECT * FROM t");
   std::fstream file(table.path(), std::ios::in | std::ios::out | std::ios::binary);
-  std::mt19937 random(3);
+  std::mt19937 random(table.rows.size());
   int refused = 0;
   for (int round = 0; round < 150; ++round) {
     const auto place = static_cast<std::streamoff>(random() % (fs::file_size(table.path()) - 2000));
