@@ -36,6 +36,11 @@ Expected<Applied> apply_rewrites(const InputPtr& input, const WhatIf& what_if, s
     if (current.moves.empty()) return applied;
     applied.change = bench.describe(current);
     if (!caveat.empty()) applied.change->reason = caveat;
+    if (!applied.changes_result && !bench.is_credible(current)) {
+      applied.change->reason =
+          "Do not trust this time: the model estimates far fewer rows for the rewritten query, though they are the "
+          "same.";
+    }
     if (!fails(current.trial) && !bench.is_safe(current))
       applied.change->cost += " It is too near a limit to be safe if the data grows by 20%.";
     return applied;

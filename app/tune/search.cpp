@@ -83,8 +83,12 @@ class Search {
   Search(Workbench& bench, const Job& job) : bench_(bench), job_(job) {}
 
   std::vector<Candidate> run() {
-    const Candidate best = descend(true);
-    if (!best.rewrites.empty()) descend(false);
+    const Candidate best = descend(bench_.baseline(), true);
+    if (!best.rewrites.empty()) descend(bench_.baseline(), false);
+    // A rewrite may pay only together with other settings, which a greedy step cannot see.
+    if (promising_ && !std::ranges::contains(best.moves, promising_->moves[0].topic, &Move::topic) &&
+        demerit(*promising_) < hopeless * demerit(best))
+      descend(*promising_, false);
     return std::move(found_);
   }
 
@@ -158,25 +162,28 @@ class Search {
     if (tried.moves.size() != from.moves.size() + 1 || tried.moves.back().rewrites.empty()) return;
     const std::string& name = tried.moves.back().topic;
     if (!tried.report || (!fails(from.trial) && demerit(tried) > hopeless * demerit(from))) abandoned_.insert(name);
+    const bool is_rewrite =
+        from.moves.empty() && !name.starts_with("hint ") && tried.report && bench_.is_credible(tried);
+    if (is_rewrite && (!promising_ || demerit(tried) < demerit(*promising_))) promising_ = tried;
     if (tried.variant && tried.variant->parameter) parameters_[name] = *tried.variant->parameter;
   }
 
-  Candidate descend(bool with_sql) {
-    Candidate current = bench_.baseline();
+  Candidate descend(Candidate current, bool with_sql) {
     bool safe = bench_.is_safe(current);
     for (int round = 0; round < most_rounds; ++round) {
       job_.report("trying changes", (with_sql ? 0 : 0.6) + 0.05 * round);
       std::vector<Candidate> tried = bench_.predict_all(neighbours(current, with_sql));
       for (const Candidate& each : tried) learn_from(current, each);
-      std::erase_if(tried, [](const Candidate& each) {
-        return !each.report || fails(each.trial) || (each.conf.empty() && each.rewrites.empty());
+      std::erase_if(tried, [&](const Candidate& each) {
+        return !each.report || fails(each.trial) || !bench_.is_credible(each) ||
+               (each.conf.empty() && each.rewrites.empty());
       });
       std::ranges::stable_sort(tried, {}, demerit);
       const double bar = safe ? demerit(current) / 1.005 : HUGE_VAL;
       const auto next = std::ranges::find_if(
           tried, [&](const Candidate& each) { return demerit(each) >= bar || bench_.is_safe(each); });
       if (next == tried.end() || demerit(*next) >= bar) break;
-      if (round == 0) keep_alternative(*next, std::span(next + 1, tried.end()), bar);
+      if (current.moves.empty()) keep_alternative(*next, std::span(next + 1, tried.end()), bar);
       found_.push_back(current = *next);
       safe = true;
     }
@@ -196,6 +203,7 @@ class Search {
   Workbench& bench_;
   const Job& job_;
   std::vector<Candidate> found_;
+  std::optional<Candidate> promising_;
   std::set<std::string> abandoned_;
   std::map<std::string, double> parameters_;
 };
@@ -203,11 +211,12 @@ class Search {
 }  // namespace
 
 double demerit(const Candidate& candidate) {
-  if (!candidate.trial.seconds) return HUGE_VAL;
+  constexpr double unknown_seconds = 1e15;
+  if (!candidate.report || fails(candidate.trial)) return HUGE_VAL;
   double size = 0.03 * static_cast<double>(candidate.conf.size());
   for (const Move& move : candidate.moves)
     size += move.rewrites.empty() ? 0 : move.topic.starts_with("hint ") ? 0.035 : 0.1;
-  return *candidate.trial.seconds * (1 + size);
+  return candidate.trial.seconds.value_or(unknown_seconds) * (1 + size);
 }
 
 std::vector<Candidate> search(Workbench& bench, const Job& job) { return Search(bench, job).run(); }

@@ -7,6 +7,7 @@
 #include "app/tune/executors.h"
 #include "app/tune/search.h"
 #include "model/core/text.h"
+#include "model/report/wording.h"
 #include "model/tune/trial_cells.h"
 
 namespace joinscope::app {
@@ -15,7 +16,7 @@ namespace {
 constexpr std::size_t most_recommendations = 3;
 
 bool is_faster(const Trial& after, const Trial& before) {
-  return after.seconds && (fails(before) || *after.seconds * least_gain <= before.seconds);
+  return fails(before) ? !fails(after) : after.seconds && *after.seconds * least_gain <= before.seconds;
 }
 
 // A log leaves more open than a scenario, and shows it in a wider range.
@@ -61,11 +62,13 @@ void judge_rewrites(Workbench& bench, std::span<const Candidate> best, bool with
     };
     if (!each.report) {
       dismiss(each.variant ? each.variant->obstacle : "it cannot be predicted");
+    } else if (rewrite.effect == RewriteEffect::same_rows && !fails(each.trial) && !bench.is_credible(each)) {
+      dismiss("the model cannot estimate the rewritten query's rows");
     } else if (!is_faster(each.trial, before)) {
       dismiss(why_no_gain(rewrite, before, each.trial));
     } else if (!best.empty() && (rewrite.effect == RewriteEffect::same_rows || !is_faster(each.trial, best[0].trial))) {
       dismiss(fmt::format("it helps, at {}, but change 1 does as well or better for less",
-                          seconds_text(*each.trial.seconds)));
+                          figure_text(each.trial.seconds, seconds_text)));
     } else if (!bench.is_safe(each)) {
       dismiss("it is faster, but too near a limit if the data grows by 20%");
     } else if (rewrite.effect == RewriteEffect::same_rows) {

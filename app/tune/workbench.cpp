@@ -205,8 +205,17 @@ std::vector<Candidate> Workbench::predict_all(std::span<const std::vector<Move>>
   return candidates;
 }
 
+bool Workbench::is_credible(const Candidate& candidate) const {
+  const Figure& before = baseline_.trial.rows;
+  const Figure& after = candidate.trial.rows;
+  return !before || !after || fails(baseline_.trial) || *before <= 3 * *after + 1000;
+}
+
 bool Workbench::is_safe(const Candidate& candidate) {
   if (!candidate.report || !has_margin(candidate.trial)) return false;
+  // No time means that a failed log left sizes open, and then no hash table can be vouched for.
+  const auto sorts = [](const JoinReport& join) { return join.strategy == JoinStrategy::sort_merge; };
+  if (!candidate.trial.seconds) return std::ranges::all_of(candidate.trial.joins, sorts);
   const auto grown = caught([&] { return predict(candidate.moves, expected_growth); });
   job_.raise_if_stopped();
   return grown && has_margin(grown->trial);

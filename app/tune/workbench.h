@@ -51,6 +51,9 @@ class Workbench {
   // Whether it keeps a margin to every limit, now and with the expected growth.
   bool is_safe(const Candidate& candidate);
 
+  // A rewrite keeps the rows. If the estimate of their number does not, neither can the time be trusted.
+  bool is_credible(const Candidate& candidate) const;
+
   Recommendation describe(const Candidate& candidate);
 
  private:

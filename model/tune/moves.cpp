@@ -122,8 +122,8 @@ class MoveFinder {
     }
     if (!conf_[keys::adaptive_enabled]) add(keys::adaptive_enabled, "true", "turn AQE on");
     const auto advisory = static_cast<double>(conf_[keys::advisory_partition_size]);
-    for (const double size : {advisory / 4, advisory * 4}) {
-      if (coalescing && size >= 8 * mebibyte && size <= 1024 * mebibyte)
+    for (const double size : {advisory / 16, advisory / 4, advisory * 4}) {
+      if (coalescing && size >= 4 * mebibyte && size <= 1024 * mebibyte)
         add(keys::advisory_partition_size, conf_size_text(size), "let AQE aim at partitions of {}");
     }
   }

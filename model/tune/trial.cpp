@@ -24,6 +24,7 @@ void add_to(Figure& total, const Figure& part) {
 
 void add_query(Trial& trial, const QueryReport& query) {
   if (trial.outcome == Outcome::ok) trial.outcome = query.outcome;
+  add_to(trial.rows, query.rows);
   add_to(trial.core_hours, query.core_hours);
   for (const StageReport& stage : query.stages) {
     add_to(trial.shuffle_bytes, stage.shuffle_write_bytes.value_or(0));

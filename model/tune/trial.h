@@ -13,6 +13,7 @@ struct Trial {
   Outcome outcome = Outcome::ok;
   Figure seconds;  // nothing for a run that fails
   std::optional<Range> seconds_range;
+  Figure rows;  // of the results
   Figure core_hours;
   Figure shuffle_bytes;
   Figure spill_bytes;

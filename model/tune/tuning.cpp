@@ -13,12 +13,12 @@ namespace joinscope {
 namespace {
 
 std::string outcome_text(const Trial& trial) {
-  if (!fails(trial)) return figure_text(trial.seconds, seconds_text);
+  if (!fails(trial)) return trial.seconds ? seconds_text(*trial.seconds) : "a time that the input cannot tell";
   return fmt::format("fails with {}", to_string(trial.outcome));
 }
 
 std::string gain_text(const Trial& before, const Trial& after) {
-  if (!after.seconds) return capitalized(outcome_text(after)) + ".";
+  if (!after.seconds) return (fails(after) ? "It " : "Succeeds in ") + outcome_text(after) + ".";
   const auto& range = after.seconds_range;
   const std::string time =
       seconds_text(*after.seconds) +

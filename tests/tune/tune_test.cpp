@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <catch2/catch_test_macros.hpp>
+#include <cmath>
 
 #include "app/scenario/load.h"
 #include "app/sweep/sweep.h"
@@ -67,6 +68,21 @@ TEST_CASE("a change to the result is a question, never a recommendation") {
   CHECK(tuning.questions[0].sql.value().contains("NOT EXISTS"));
   for (const Recommendation& change : tuning.recommendations)
     CHECK_FALSE(change.sql.value_or("").contains("NOT EXISTS"));
+}
+
+TEST_CASE("salting spreads a many-to-many explosion but does not shrink it") {
+  const Applied applied =
+      or_raise(apply_rewrites(shipped("field/many-to-many"), {}, std::vector<std::string>{"salt=8"}));
+  const Trial& salted = applied.change.value().trial;
+  CHECK(std::abs(salted.rows.value() / applied.before.rows.value() - 1) < 0.2);
+  CHECK(salted.seconds > applied.before.seconds.value() / 10);
+}
+
+TEST_CASE("a log that failed on a broadcast gets a shuffled join") {
+  const Tuning tuning =
+      or_raise(tune({.input = or_raise(open_input("tests/lab/suite/spark-4.1/dirty_users.result_limit.zstd"))}));
+  REQUIRE_FALSE(tuning.recommendations.empty());
+  CHECK(tuning.recommendations[0].trial.joins.at(0).strategy == JoinStrategy::sort_merge);
 }
 
 TEST_CASE("a deadline picks a cluster that meets it") {
