@@ -33,7 +33,7 @@ std::string trouble_text(const Trial& trial) {
 // The plan flips where the threshold passes a size that the planner believes, or one that AQE measures.
 Paragraph highest_safe_threshold(Workbench& bench, const std::string& key, std::vector<std::string> values) {
   if (values.empty()) {
-    for (double size = 1 << 20; size <= 0x1p33; size *= 2) values.push_back(conf_size_text(size));
+    for (int power = 20; power <= 33; ++power) values.push_back(conf_size_text(std::exp2(power)));
     for (const double size : believed_join_inputs(*bench.baseline().report)) {
       if (size > 1 << 20 && size < 0x1p33 && values.size() < 60)
         values.insert(values.end(), {conf_size_text(size * 0.9), conf_size_text(size)});
@@ -61,8 +61,9 @@ Paragraph best_partition_count(Workbench& bench, const std::string& key, std::ve
   const RunReport& report = *bench.baseline().report;
   if (values.empty()) {
     const double slots = report.executors.value_or(1) * report.cores_per_executor.value_or(1);
-    for (double count = std::max(1.0, slots / 2); count <= std::clamp(32 * slots, 2000.0, 50'000.0); count *= 2)
-      values.push_back(fmt::format("{:.0f}", count));
+    const auto most = static_cast<int>(std::clamp(32 * slots, 2000.0, 50'000.0));
+    for (int count = static_cast<int>(std::clamp(slots / 2, 1.0, 25'000.0)); count <= most; count *= 2)
+      values.push_back(std::to_string(count));
   }
   std::vector<Candidate> tried = at_values(bench, key, values);
   std::vector<std::size_t> order;
@@ -110,16 +111,18 @@ Paragraph room_for_growth(Workbench& bench) {
     return {"It fails already: " + trouble_text(bench.baseline().trial) + ".", Tone::bad, "Growth:"};
   double fits = 1;
   Trial broken;
-  for (; fits < most; fits *= step) {
+  while (fits < most) {
     const auto grown = caught([&] { return bench.predict({}, fits * step); });
     if (!grown)
       return {fmt::format("Nothing breaks up to {} the data; more cannot be predicted.", ratio_text(fits)), Tone::good,
               "Growth:"};
     if (broken = grown->trial; fails(broken)) break;
+    fits *= step;
   }
   if (!fails(broken))
     return {fmt::format("Nothing breaks with up to {:.0f} times the data.", most), Tone::good, "Growth:"};
-  for (double gap = std::sqrt(step); gap > 1.02; gap = std::sqrt(gap)) {
+  for (int parts = 2; parts <= 16; parts *= 2) {
+    const double gap = std::pow(step, 1.0 / parts);
     const Trial trial = bench.predict({}, fits * gap).trial;
     if (fails(trial)) broken = trial;
     if (!fails(trial)) fits *= gap;

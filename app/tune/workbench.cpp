@@ -208,7 +208,10 @@ std::vector<Candidate> Workbench::predict_all(std::span<const std::vector<Move>>
 bool Workbench::is_credible(const Candidate& candidate) const {
   const Figure& before = baseline_.trial.rows;
   const Figure& after = candidate.trial.rows;
-  return !before || !after || fails(baseline_.trial) || *before <= 3 * *after + 1000;
+  // A nested loop spends its time on comparisons, and its rows are a rough guess.
+  const auto loops = [](const JoinReport& join) { return join.comparisons.has_value(); };
+  return !before || !after || fails(baseline_.trial) || std::ranges::any_of(baseline_.trial.joins, loops) ||
+         *before <= 3 * *after + 1000;
 }
 
 bool Workbench::is_safe(const Candidate& candidate) {

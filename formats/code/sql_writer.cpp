@@ -62,6 +62,7 @@ class SelectWriter {
  private:
   std::vector<std::string> select_list(const Block& block, std::span<const std::string> names) const {
     std::vector<std::string> items;
+    items.reserve(block.output.size());
     for (const Column& column : block.output) items.push_back(writer_.select_item(column, names[items.size()]));
     const auto& source = block.source_columns;
     const auto passes = [&](const Column& column, const std::string& item) {

@@ -80,6 +80,7 @@ class FromAnalyzer {
                        "name each column once");
     }
     std::vector<NamedExpr> columns;
+    columns.reserve(names.size());
     for (const Visible& each : relation.columns)
       columns.push_back(analysis_.named(names[columns.size()], column_ref(each.column)));
     relation.plan = analysis_.project(relation.plan, std::move(columns));
@@ -271,6 +272,7 @@ TablePtr& find_table(Analysis& analysis, const std::string& name, std::size_t of
         std::ranges::find_if(analysis.tables, [&](const TablePtr& table) { return same_name(table->name, wanted); });
     if (found != analysis.tables.end()) return *found;
   }
+  known.reserve(analysis.tables.size());
   for (const TablePtr& table : analysis.tables) known.push_back(table->name);
   for (const Definition* each = environment.definitions.get(); each != nullptr;
        each = each->environment.definitions.get()) {

@@ -211,7 +211,7 @@ ExprPtr Binder::windowed(const Term& term, std::string_view name) {
 ExprPtr Binder::grouping_bits(const Term& term) {
   if (extracted == nullptr || !extracted->grouping_id)
     raise(term.text + " needs ROLLUP, CUBE or GROUPING SETS", "add one to GROUP BY");
-  const ExprPtr id = column_ref(*extracted->grouping_id);
+  ExprPtr id = column_ref(*extracted->grouping_id);
   if (term.text == "grouping_id") return id;
   const auto& keys = extracted->grouping_keys;
   const std::vector<ExprPtr> args = arguments(term);

@@ -172,6 +172,7 @@ void Binder::refuse_name(const Term& term) const {
 
 std::vector<ExprPtr> Binder::expand_star(const Term& star) {
   std::vector<ColumnId> excepted;
+  excepted.reserve(star.args.size());
   for (const Term& each : star.args) excepted.push_back(bind(each)->column);
   std::vector<ExprPtr> all;
   for (const Visible& each : scope_.columns) {

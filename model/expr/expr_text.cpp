@@ -54,7 +54,7 @@ std::string case_text(std::span<const ExprPtr> args) {
   for (; args.size() > 1; args = args.subspan(2)) {
     text += fmt::format(" WHEN {} THEN {}", to_string(*args[0]), to_string(*args[1]));
   }
-  const bool has_else = !args.empty() && !(args[0]->kind == ExprKind::literal && args[0]->value.is_null());
+  const bool has_else = !args.empty() && (args[0]->kind != ExprKind::literal || !args[0]->value.is_null());
   return text + (has_else ? " ELSE " + to_string(*args[0]) : "") + " END";
 }
 

@@ -143,8 +143,9 @@ std::optional<std::string> plain_pattern(std::string_view pattern) {
   std::string plain;
   for (std::size_t at = 0; at < pattern.size(); ++at) {
     if (std::string_view(".^$*+?()[]{}|").contains(pattern[at])) return {};
-    if (pattern[at] == '\\' && (++at == pattern.size() || std::isalnum(static_cast<unsigned char>(pattern[at])) != 0))
-      return {};
+    const bool escaped = pattern[at] == '\\';
+    if (escaped) ++at;
+    if (escaped && (at == pattern.size() || std::isalnum(static_cast<unsigned char>(pattern[at])) != 0)) return {};
     plain += pattern[at];
   }
   return plain.empty() ? std::nullopt : std::optional(plain);

@@ -21,7 +21,7 @@ Side larger_side(const Plan& join, const Statistics& statistics) {
                                                                                                            : Side::left;
 }
 
-const PlanPtr& under_plain_projects(const PlanPtr& plan) {
+PlanPtr under_plain_projects(const PlanPtr& plan) {
   const auto* project = plan->as<Project>();
   const auto plain = [](const NamedExpr& each) { return each.expr->column == each.column.id; };
   return project != nullptr && std::ranges::all_of(project->columns, plain) ? under_plain_projects(plan->input())
@@ -30,7 +30,7 @@ const PlanPtr& under_plain_projects(const PlanPtr& plan) {
 
 // Null if the test cannot pass the topmost join.
 PlanPtr sunk_below_joins(const PlanPtr& plan, const ExprPtr& test) {
-  const PlanPtr& join = under_plain_projects(plan);
+  const PlanPtr join = under_plain_projects(plan);
   for (const Side side : both_sides) {
     if (join->as<Join>() == nullptr || !is_divisible(*join->as<Join>(), side) || !reads_only(test, *join->input(side)))
       continue;
@@ -263,6 +263,7 @@ PlanPtr not_in_to_not_exists(const PlanPtr& node, const NeededColumns& /*needed*
     if (!is_call(*part, "not") || part->args[0]->kind != ExprKind::in_subquery || !part->nullable) return part;
     const Expr& in = *part->args[0];
     std::vector<ExprPtr> equalities;
+    equalities.reserve(in.args.size());
     for (const ExprPtr& value : in.args)
       equalities.push_back(predicate("=", {column_ref(in.subquery->output[equalities.size()]), value}));
     const Expr exists{.kind = ExprKind::exists,

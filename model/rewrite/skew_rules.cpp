@@ -98,6 +98,7 @@ ExprPtr has_hot_key(const Skew& skew, Side side) {
   std::vector<ExprPtr> tests;
   for (const auto& values : skew.hot) {
     std::vector<ExprPtr> equalities;
+    equalities.reserve(values.size());
     for (const ExprPtr& value : values) equalities.push_back(predicate("=", {keys[equalities.size()], value}));
     tests.push_back(keys.size() == 1 && skew.hot.size() > 1 ? values[0] : conjunction(equalities));
   }
