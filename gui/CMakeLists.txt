@@ -12,7 +12,3 @@ target_compile_definitions(joinscope_gui PUBLIC QT_NO_KEYWORDS)
 
 add_executable(joinscope-gui main.cpp)
 target_link_libraries(joinscope-gui PRIVATE joinscope::gui)
-
-# The gallery reads ../share/joinscope/scenarios from the program's folder.
-file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share/joinscope")
-file(CREATE_LINK "${PROJECT_SOURCE_DIR}/scenarios" "${PROJECT_BINARY_DIR}/share/joinscope/scenarios" SYMBOLIC)
