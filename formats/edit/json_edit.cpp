@@ -82,7 +82,7 @@ void add_key_fields(ScenarioForm& form, const std::string& table, const std::str
     const bool is_member = hot->is(Kind::object);
     const std::string value = is_member ? hot->keys[at].text : is_pair ? std::string(source_text(item.items[0])) : "?";
     const std::string place = pointer + "/hot" + pointer_step(is_member ? value : std::to_string(at));
-    add_field(form, {table, name + " = " + value, is_pair ? place + "/1" : place, "", true},
+    add_field(form, {table, fmt::format("{} = {}", name, value), is_pair ? place + "/1" : place, "", true},
               is_pair ? &item.items[1] : &item);
   }
 }

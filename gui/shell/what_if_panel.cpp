@@ -57,7 +57,7 @@ class WhatIfPanel : public QWidget {
     for (std::size_t at = 0; at < knobs.size(); ++at) controls_[at]->show_knob(knobs[at]);
     QStringList others;
     for (const auto& [key, value] : session_.draft().conf) {
-      if (!std::ranges::contains(knobs, key, &app::Knob::key)) others << qt(key + " = " + value).remove("spark.");
+      if (!std::ranges::contains(knobs, key, &app::Knob::key)) others << qt(key).remove("spark.") + " = " + qt(value);
     }
     others_->setText(others.join('\n').replace(".", ".\u200B"));
   }

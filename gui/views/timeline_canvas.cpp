@@ -34,6 +34,9 @@ QString stage_tip(const StageReport& stage) {
       .trimmed();
 }
 
+// A frame costs by the lane, and more lanes than this cannot be told apart on any screen.
+std::size_t lanes_in(int pixels) { return std::min(pixels, 640); }
+
 // The colours of a task's four phases.
 struct TaskColours {
   std::array<QRgb, 4> phases;
@@ -203,7 +206,7 @@ void TimelineCanvas::paint_tasks(QPainter& painter, const Run& run, const QRectF
   const QSize size = (area.size() * devicePixelRatioF()).toSize().expandedTo({1, 1});
   QImage image(size, QImage::Format_ARGB32_Premultiplied);
   image.fill(Qt::transparent);
-  const std::vector<TaskLanes::Lane>& lanes = run.lanes->lanes(size.height());
+  const std::vector<TaskLanes::Lane>& lanes = run.lanes->lanes(lanes_in(size.height()));
   const std::array colours{TaskColours(0), TaskColours(0.78)};
   const int count = static_cast<int>(lanes.size());
   for (int lane = 0; lane < count; ++lane) {
@@ -268,7 +271,7 @@ void TimelineCanvas::paint_playhead(QPainter& painter) const {
 std::pair<const TimelineCanvas::Run*, const TaskSpan*> TimelineCanvas::task_at(QPointF point) const {
   for (std::size_t at = 0; at < task_areas_.size(); ++at) {
     const QRectF& area = task_areas_[at];
-    const auto& lanes = runs_[at].lanes->lanes(qRound(area.height() * devicePixelRatioF()));
+    const auto& lanes = runs_[at].lanes->lanes(lanes_in(qRound(area.height() * devicePixelRatioF())));
     const double place = (point.y() - area.top()) / area.height() * static_cast<double>(lanes.size());
     if (!area.contains(point) || place >= static_cast<double>(lanes.size())) continue;
     const TaskLanes::Lane& lane = lanes[static_cast<std::size_t>(place)];

@@ -91,6 +91,10 @@ struct Driver : OffscreenApplication {
   }
 
   std::string fault() { return session.fault() ? to_string(*session.fault()) : ""; }
+  void require_no_fault() {
+    INFO(fault());
+    REQUIRE(fault().empty());
+  }
   JoinStrategy strategy() { return session.query()->joins.at(0).strategy; }
 
   QTemporaryDir scratch;

@@ -9,7 +9,7 @@ TEST_CASE_METHOD(Driver, "every lesson plays through") {
   const QString name = GENERATE(from_range(QDir("scenarios/lessons").entryList({"*.json"})));
   INFO(name.toStdString());
   click(QFileInfo(name).baseName());
-  REQUIRE(fault() == "");
+  require_no_fault();
   for (bool last = false; !last; click("Next")) {
     const QString step = find<QStackedWidget>("steps").currentWidget()->objectName();
     if (step == "Guess") {
@@ -29,7 +29,7 @@ TEST_CASE_METHOD(Driver, "every lesson plays through") {
       }
       CHECK(verdicts.size() > 1);
     }
-    CHECK(fault() == "");
+    require_no_fault();
     last = find<QPushButton>("Next").text() == "Finish";
   }
   CHECK(find<QAbstractButton>("city-orders").isVisible());

@@ -8,7 +8,7 @@ namespace joinscope::gui {
 TEST_CASE_METHOD(Driver, "screenshots", "[.]") {
   const QString input = qEnvironmentVariable("INPUT", "scenarios/city-orders.json");
   const auto shoot = [&, prefix = qEnvironmentVariable("PREFIX", "build/")](const QString& name) {
-    CHECK(fault() == "");
+    require_no_fault();
     CHECK(window.grab().save(prefix + name.toLower() + ".png"));
   };
   window.resize(qEnvironmentVariableIsSet("LARGE") ? QSize(2560, 1440) : QSize(1280, 800));

@@ -12,7 +12,8 @@ namespace joinscope::bench {
 namespace {
 
 struct Offscreen {
-  bool ready = qputenv("QT_QPA_PLATFORM", "offscreen");
+  // The offscreen platform complains of each window's size hints.
+  bool ready = qputenv("QT_QPA_PLATFORM", "offscreen") && qputenv("QT_LOGGING_RULES", "default.warning=false");
   int count = 1;
   std::array<char*, 2> words{const_cast<char*>("bench"), nullptr};
   QApplication application{count, words.data()};
