@@ -105,6 +105,7 @@ class LogInput final : public Input {
       for (const auto& [key, value] : what_if.conf) or_raise(changed.set(key, value));
       if (check_cluster(conf_)) or_raise(check_cluster(changed));
       std::vector<HintChange> hints;
+      hints.reserve(what_if.hints.size());
       for (const std::string& text : what_if.hints) hints.push_back(or_raise(parse_hint(text)));
       check_hints(hints, what_if);
       const bool has_plans =

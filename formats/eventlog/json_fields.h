@@ -40,14 +40,14 @@ template <class Visit>
 void for_each_item(Field field, Visit visit) {
   simdjson::dom::array items;
   if (field.get(items) != simdjson::SUCCESS) return;
-  for (Element item : items) visit(Field(std::move(item)));
+  for (const Element item : items) visit(Field(Element(item)));
 }
 
 template <class Visit>
 void for_each_member(Field field, Visit visit) {
   simdjson::dom::object members;
   if (field.get(members) != simdjson::SUCCESS) return;
-  for (auto [key, value] : members) visit(key, Field(std::move(value)));
+  for (const auto [key, value] : members) visit(key, Field(Element(value)));
 }
 
 }  // namespace joinscope::formats::events

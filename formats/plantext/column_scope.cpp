@@ -58,7 +58,9 @@ Column ColumnScope::define(const ColumnMention& mention, DataType type) {
   return {ColumnId{std::ssize(logged_ids_) - 1}, without_column_ids(mention.name), std::move(type)};
 }
 
-Column ColumnScope::define_unnamed(std::string name, DataType type) { return define({name, unnamed}, std::move(type)); }
+Column ColumnScope::define_unnamed(std::string_view name, DataType type) {
+  return define({name, unnamed}, std::move(type));
+}
 
 void ColumnScope::rename(const Column& column, std::int64_t id) { logged_id(column) = id; }
 

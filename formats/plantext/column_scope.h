@@ -28,7 +28,7 @@ std::size_t hidden_items(std::string_view item);
 class ColumnScope {
  public:
   Column define(const ColumnMention& mention, DataType type = {});
-  Column define_unnamed(std::string name, DataType type);  // found by name when the text first mentions it
+  Column define_unnamed(std::string_view name, DataType type);  // found by name when the text first mentions it
   void rename(const Column& column, std::int64_t logged_id);
   const Column* find(std::span<const Column> visible, const ColumnMention& mention);
 

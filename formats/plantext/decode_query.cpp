@@ -35,6 +35,7 @@ PlanPtr PlanDecoder::decode(const LoggedStep& step) {
 PlanPtr PlanDecoder::decode_operator(const LoggedStep& step) {
   if (step.inputs.empty() || step.name == "InMemoryTableScan") return with_subqueries(step, source(step));
   std::vector<PlanPtr> inputs;
+  inputs.reserve(step.inputs.size());
   for (const LoggedStep& input : step.inputs) inputs.push_back(decode(input));
   if (!inputs.front()->as<BroadcastExchange>()) inputs.front() = with_subqueries(step, inputs.front());
 
@@ -79,7 +80,7 @@ PlanPtr PlanDecoder::decode_operator(const LoggedStep& step) {
 }
 
 // All that matters of a subquery is that it runs first. One that only reuses a join's broadcast costs nothing.
-PlanPtr PlanDecoder::with_subqueries(const LoggedStep& step, PlanPtr input) {
+PlanPtr PlanDecoder::with_subqueries(const LoggedStep& step, const PlanPtr& input) {
   std::vector<ExprPtr> waits;
   for (const LoggedStep& subquery : step.subqueries) {
     if (subquery.name != "Subquery" || subquery.inputs.size() != 1) continue;

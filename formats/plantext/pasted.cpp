@@ -164,8 +164,8 @@ class PastedPlanReader {
     } else if (exchanges_.contains(id) && node.children.empty()) {
       constexpr std::size_t most_copied = 200'000;
       node.children.push_back(exchanges_[id]);
-      if ((copied_ += size_of(node)) > most_copied)
-        raise("the plan reuses too many exchanges to write out", "paste a part of it");
+      copied_ += size_of(node);
+      if (copied_ > most_copied) raise("the plan reuses too many exchanges to write out", "paste a part of it");
     }
   }
 

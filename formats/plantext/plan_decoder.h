@@ -19,7 +19,7 @@ class PlanDecoder {
  private:
   // decode_query.cpp
   PlanPtr decode_operator(const LoggedStep& step);
-  PlanPtr with_subqueries(const LoggedStep& step, PlanPtr input);
+  PlanPtr with_subqueries(const LoggedStep& step, const PlanPtr& input);
   PlanPtr with_missing(PlanPtr input);
   PlanPtr logged(const LoggedStep& step, PlanPtr plan);
   PlanPtr implied(PlanPtr plan);

@@ -14,12 +14,12 @@ namespace joinscope {
 namespace {
 
 // The node whose rows this one passes on unchanged.
-const Plan& producer_of(const Plan& node) {
+const Plan* producer_of(const Plan& node) {
   if (const auto* read = node.as<StageRead>(); read != nullptr && read->source) return producer_of(*read->source);
   const auto* sort = node.as<Sort>();
   const bool passes =
       (sort != nullptr && !sort->global) || node.as<Exchange>() != nullptr || node.as<BroadcastExchange>() != nullptr;
-  return passes ? producer_of(*node.input()) : node;
+  return passes ? producer_of(*node.input()) : &node;
 }
 
 const Plan* shuffle_under(const Plan& node) {
@@ -62,17 +62,18 @@ class EvidenceGatherer {
   }
 
  private:
-  NodeEvidence& of(const Plan& node) { return evidence_.nodes[phase_of(producer_of(node))]; }
+  NodeEvidence& of(const Plan& node) { return evidence_.nodes[phase_of(*producer_of(node))]; }
 
   // `outer` is the stage of the node's parent.
   double count_rows(const Plan& node, const StageRun* outer) {
     const NodeRecord& record = query_.record(node);
     const StageRun* run = record.step != nullptr ? record.run : outer;
     std::vector<double> inputs;
+    inputs.reserve(node.inputs.size());
     for (const PlanPtr& input : node.inputs) inputs.push_back(count_rows(*input, run));
     for (const ExprPtr& subquery : subqueries(node)) count_rows(*subquery->subquery, nullptr);
     if (node.as<Exchange>() != nullptr || node.as<BroadcastExchange>() != nullptr) note_exchange(node, outer);
-    if (&producer_of(node) != &node) return of(node).rows;
+    if (producer_of(node) != &node) return of(node).rows;
 
     const bool inputs_measured =
         std::ranges::all_of(node.inputs, [&](const PlanPtr& input) { return of(*input).measured; });
@@ -106,6 +107,7 @@ class EvidenceGatherer {
     found.reader = reader->id;
     if (exchange->scheme != PartitionScheme::hash) return;
     std::vector<ExprPtr> keys;
+    keys.reserve(exchange->keys.size());
     for (const SortKey& key : exchange->keys) keys.push_back(key.expr);
     add_profile(node, keys, profile_reads(*query_.log, *record.step, *reader));
   }
@@ -124,7 +126,7 @@ class EvidenceGatherer {
   void add_profile(const Plan& node, std::span<const ExprPtr> keys, std::optional<KeyProfile> profile) {
     if (profile)
       evidence_.profiles[evidence_.sizes.origins(keys)].push_back(
-          {phase_of(producer_of(node)), of(node).rows, std::move(*profile)});
+          {phase_of(*producer_of(node)), of(node).rows, std::move(*profile)});
   }
 
   void measure_row(const Plan& exchange) {
@@ -201,6 +203,7 @@ class EvidenceGatherer {
 
   void note_groups(const Plan& node, const Aggregate& aggregate) {
     std::vector<ExprPtr> keys;
+    keys.reserve(aggregate.keys.size());
     for (const NamedExpr& key : aggregate.keys) keys.push_back(column_ref(key.column));
     if (of(node).measured) evidence_.distinct[evidence_.sizes.origins(keys)] = of(node).rows;
   }
@@ -219,7 +222,7 @@ Phase phase_of(const Plan& node) {
 }
 
 const NodeEvidence* Evidence::find(const Plan& node) const {
-  const auto found = nodes.find(phase_of(producer_of(node)));
+  const auto found = nodes.find(phase_of(*producer_of(node)));
   return found != nodes.end() ? &found->second : nullptr;
 }
 

@@ -99,6 +99,7 @@ void add_given_lengths(const PhysicalQuery& query, ColumnSizes& sizes) {
 void add_given_keys(const PhysicalQuery& query, Evidence& evidence) {
   for_each_given_key(query, [&](const Plan& scan, const KeyStatistics& key, const std::vector<Column>& columns) {
     std::vector<ColumnId> ids;
+    ids.reserve(columns.size());
     for (const Column& column : columns) ids.push_back(column.id);
     std::ranges::sort(ids);
     evidence.distinct[ids] = described::distinct_count(key);

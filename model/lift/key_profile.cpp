@@ -62,7 +62,8 @@ double typical_rate(std::vector<PartitionRun> runs, int partitions) {
   std::ranges::sort(runs, {}, &PartitionRun::rate);
   int covered = 0;
   for (const PartitionRun& run : runs) {
-    if (2 * (covered += run.end - run.first) >= partitions) return run.rate();
+    covered += run.end - run.first;
+    if (2 * covered >= partitions) return run.rate();
   }
   return 0;
 }

@@ -48,7 +48,7 @@ class Unplanner {
   }
 
  private:
-  static const PlanPtr& partial_phase(const PlanPtr& node) {
+  static PlanPtr partial_phase(const PlanPtr& node) {
     return node->as<Aggregate>() != nullptr ? node : partial_phase(node->input());
   }
 

@@ -114,7 +114,7 @@ class Sketcher {
   std::string value(const Expr& expr) { return value(expr, expr.type); }
 
   std::string named(const NamedExpr& item) {
-    const std::string text = value(*item.expr, item.column.type);
+    std::string text = value(*item.expr, item.column.type);
     if (text == name(item.column)) return text;
     return fmt::format("{} AS {}{}", text, name(item.column),
                        item.expr->kind == ExprKind::column ? "" : " " + sql_comment(to_string(*item.expr)));

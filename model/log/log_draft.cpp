@@ -106,6 +106,7 @@ void write_load_report(ApplicationLog& log, const LogDraft& draft) {
   note_count(load, draft.queries_without_start, "SQL execution", "left out for lack of a start");
   note_count(load, std::ranges::count(log.queries, LogTime{}, &LoggedQuery::end), "SQL execution", "with no end");
   std::vector<std::string> unknown;
+  unknown.reserve(load.unknown_events.size());
   for (const auto& [name, count] : load.unknown_events) unknown.push_back(fmt::format("{} ({})", name, count));
   if (!unknown.empty())
     load.notes.push_back(fmt::format("Events that were not interpreted: {}.", fmt::join(unknown, ", ")));

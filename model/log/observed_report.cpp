@@ -231,6 +231,7 @@ void observe_application(const ApplicationLog& log, const std::vector<const Logg
       report.findings.push_back(job_failure(job));
   }
   std::vector<const LoggedStage*> all;
+  all.reserve(log.stages.size());
   for (const LoggedStage& stage : log.stages) all.push_back(&stage);
   if (auto idle = driver_time(stage_runs(log, all, nullptr), 0, whole);
       idle && idle->seconds_lost > usual_startup_seconds && log.has_start && !all.empty())
