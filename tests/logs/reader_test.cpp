@@ -203,6 +203,21 @@ TEST_CASE("what is not a log is refused") {
   CHECK(refusal(plain_log() + replaced_all(plain_log(), "a1", "a2")).contains("more than one application"));
 }
 
+TEST_CASE("SQL metrics are found before, between and after Spark's own") {
+  const std::string own =
+      R"({"ID":9,"Name":"internal.metrics.updatedBlockStatuses","Update":[{"Status":{"Size":1}}],"Value":[]})";
+  check_whole(inspected_text(replaced_all(plain_log(), R"([{"ID":7)", "[" + own + R"(,{"ID":7)")));
+  check_whole(inspected_text(replaced_all(plain_log(), R"("sql"}])", R"("sql"},)" + own + "]")));
+}
+
+TEST_CASE("a task that never ended is named") {
+  LogWriter log;
+  log.executors(1).start(2).task({.launch = 59'000});
+  const std::string start =
+      R"({"Event":"SparkListenerTaskStart","Stage ID":0,"Task Info":{"Task ID":5,"Index":1,"Launch Time":1700000000000,"Executor ID":"0"}})";
+  CHECK(inspected_text(log.text() + start + "\n").queries.at(0).findings.at(0).kind == "still_running");
+}
+
 TEST_CASE("a line of 20 MB is legal") {
   check_whole(
       inspected_text(zstd_frame(plain_log() + R"({"Event":"Large","text":")" + std::string(20 << 20, 'x') + "\"}\n")));
