@@ -278,7 +278,7 @@ class AdaptiveExecution::State {
       }
       return without_true_filters(map_subqueries(node, [&](const ExprPtr& expr) {
         const bool prunes = expr->name == dynamic_pruning_name;
-        const ExprPtr resolved = prunes ? resolve_pruning(expr, *record.query) : resolve_subquery(expr, parents);
+        ExprPtr resolved = prunes ? resolve_pruning(expr, *record.query) : resolve_subquery(expr, parents);
         ready &= resolved != nullptr;
         if (!resolved) return expr;
         if (resolved->subquery) parents.push_back(resolved->subquery->as<StageRead>()->stage);

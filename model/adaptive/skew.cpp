@@ -21,7 +21,7 @@ bool is_shuffled_join(const Plan& node) {
   return join && (join->strategy == JoinStrategy::sort_merge || join->strategy == JoinStrategy::shuffled_hash);
 }
 
-const PlanPtr& below_join_sort(const PlanPtr& input) { return input->as<Sort>() ? input->input() : input; }
+PlanPtr below_join_sort(const PlanPtr& input) { return input->as<Sort>() ? input->input() : input; }
 
 bool may_split(JoinType type, Side side) {
   if (side == Side::right) return is_inner(type) || type == JoinType::right_outer;

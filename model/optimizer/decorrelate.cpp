@@ -236,7 +236,7 @@ class Decorrelation {
   // The first rows for each outer row are those with the lowest numbers in their group.
   Pulled pull_limit(const Plan& node) {
     const Limit& limit = *node.as<Limit>();
-    PlanPtr input = node.input();
+    const PlanPtr& input = node.input();
     if (input->as<Project>() && input->input()->as<Sort>()) {
       return pull(with_inputs(input, {remake(node, limit, input->inputs)}), true);
     }

@@ -27,7 +27,7 @@ class EmptyPropagation {
   PlanPtr apply(const PlanPtr& original) const {
     if (stage_behind(*original))
       return is_empty(*original) && !is_final(*original) ? no_rows_in_place_of(*original) : original;
-    const PlanPtr node = map_inputs(original, [&](const PlanPtr& input) { return apply(input); });
+    PlanPtr node = map_inputs(original, [&](const PlanPtr& input) { return apply(input); });
     if (node->inputs.empty() || node->as<Opaque>() || original.get() == kept_) return node;
     if (node->as<Join>()) return apply_to_join(node);
     if (node->as<Union>()) return apply_to_union(node);

@@ -146,6 +146,7 @@ PlanPtr push_semi_join(const PlanPtr& node, const Conf& conf) {
 
   if (const auto* project = left->as<Project>()) {
     const Substitution defined = definitions(project->columns);
+    if (!stays_small(join->condition, defined)) return node;
     const PlanPtr below = over(left->input(), defined);
     const PlanPtr deeper = push_semi_join(below, conf);
     // Pruning would only put a plain choice of columns back.

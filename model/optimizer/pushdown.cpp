@@ -38,14 +38,6 @@ bool is_deterministic_node(const Plan& node) {
   return std::ranges::all_of(expressions(node), [](const ExprPtr& expr) { return is_deterministic(*expr); });
 }
 
-// Aliases that each use the last one twice would double a condition at every level.
-bool stays_small(const ExprPtr& condition, const Substitution& replacements) {
-  constexpr int most_parts = 2000;
-  int parts = 0;
-  const ExprPtr inlined = substitute(condition, replacements);
-  return inlined == condition || !any_part(*inlined, [&](const Expr&) { return ++parts > most_parts; });
-}
-
 // The output columns that a filter may test before the operator just as well as after it.
 ColumnSet testable_below(const Plan& node) {
   ColumnSet columns;
@@ -148,6 +140,13 @@ PlanPtr push_join_condition(const PlanPtr& node) {
 }
 
 }  // namespace
+
+bool stays_small(const ExprPtr& expr, const Substitution& replacements) {
+  constexpr int most_parts = 2000;
+  int parts = 0;
+  const ExprPtr inlined = substitute(expr, replacements);
+  return inlined == expr || !any_part(*inlined, [&](const Expr&) { return ++parts > most_parts; });
+}
 
 bool fits_join_condition(const Expr& condition) {
   return !any_part(condition, [](const Expr& part) {

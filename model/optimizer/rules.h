@@ -26,6 +26,8 @@ PlanPtr push_filters(const PlanPtr& plan, bool merges_wait = false);
 PlanPtr push_implied_filters(const PlanPtr& plan);
 // What `condition` implies about `columns` alone; null if nothing.
 ExprPtr implied_on(const ExprPtr& condition, const ColumnSet& columns);
+// Aliases that each use the last one twice would double an expression at every level that it is moved down.
+bool stays_small(const ExprPtr& expr, const Substitution& replacements);
 bool fits_join_condition(const Expr& condition);
 
 // constraints.cpp

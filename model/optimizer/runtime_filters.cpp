@@ -51,13 +51,20 @@ struct Lineage {
   ExprPtr key;
 };
 
+// The key in terms of the node's input; null if it grows too large.
+ExprPtr key_below(const Plan& node, const ExprPtr& key) {
+  Substitution defined;
+  if (const auto* project = node.as<Project>()) defined = definitions(project->columns);
+  if (const auto* aggregate = node.as<Aggregate>()) defined = definitions(aggregate->keys);
+  if (node.as<Union>()) defined = by_position(node.output, node.input()->output);
+  return stays_small(key, defined) ? substitute(key, defined) : nullptr;
+}
+
 // Spark: findExpressionAndTrackLineageDown.
 std::optional<Lineage> trace_to_scan(const PlanPtr& plan, ExprPtr key) {
   if (plan->as<Scan>()) return Lineage{plan, key};
-  if (plan->as<Opaque>()) return std::nullopt;
-  if (const auto* project = plan->as<Project>()) key = substitute(key, definitions(project->columns));
-  if (const auto* aggregate = plan->as<Aggregate>()) key = substitute(key, definitions(aggregate->keys));
-  if (plan->as<Union>()) key = substitute(key, by_position(plan->output, plan->input()->output));
+  key = key_below(*plan, key);
+  if (!key || plan->as<Opaque>()) return std::nullopt;
   for (const PlanPtr& input : plan->inputs) {
     const ColumnSet columns(input->output);
     if (columns.touches(*key) && columns.covers(*key)) return trace_to_scan(input, key);
@@ -153,7 +160,8 @@ class RuntimeFilters {
     PlanPtr node = top;
     ExprPtr key = top_key;
     for (; node->as<Project>() || node->as<Filter>(); node = node->input()) {
-      if (const auto* project = node->as<Project>()) key = substitute(key, definitions(project->columns));
+      key = key_below(*node, key);
+      if (!key) return std::nullopt;
       if (const auto* filter = node->as<Filter>()) {
         if (!is_cheap(*filter->condition)) return std::nullopt;
         selective |= is_selective(*filter->condition);

@@ -40,7 +40,7 @@ ColumnSet partition_columns(const Plan& scan) {
 
 PlanPtr move_filters_into_scans(const PlanPtr& plan) {
   return transform_up(plan, [](const PlanPtr& original) {
-    const PlanPtr node = map_subqueries(original, [](const ExprPtr& expr) {
+    PlanPtr node = map_subqueries(original, [](const ExprPtr& expr) {
       return is_runtime_filter(*expr) ? with_subquery(expr, move_filters_into_scans(expr->subquery)) : expr;
     });
     const auto* filter = node->as<Filter>();

@@ -80,6 +80,7 @@ std::string limit_detail(const Limit& limit) {
 
 std::string window_detail(const Window& window) {
   std::vector<ExprPtr> calls;
+  calls.reserve(window.calls.size());
   for (const WindowCall& each : window.calls) calls.push_back(each.function);
   return fmt::format("[{}], partition by [{}], order by [{}]", list_text(calls), list_text(window.partition_by),
                      order_text(window.order_by));

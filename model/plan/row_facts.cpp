@@ -86,7 +86,9 @@ bool unique_on(const Plan& plan, std::span<const ExprPtr> keys) {
   if (const auto* project = plan.as<Project>()) {
     const Substitution defined = definitions(project->columns);
     Exprs below;
-    for (const ExprPtr& key : keys) below.push_back(substitute(key, defined));
+    for (const ExprPtr& key : keys) {
+      if (is_column(*key)) below.push_back(substitute(key, defined));
+    }
     return unique_on(*plan.input(), below);
   }
   if (const auto* join = plan.as<Join>()) return join_unique_on(plan, *join, keys);

@@ -321,7 +321,7 @@ PlanPtr select_joins_below(const PlanPtr& node, const JoinSettings& settings, Pl
 }  // namespace
 
 PlanPtr select_joins(const PlanPtr& lowered, Planning& planning) {
-  const PlanPtr selected = select_joins_below(lowered, JoinSettings(planning.conf), planning);
+  PlanPtr selected = select_joins_below(lowered, JoinSettings(planning.conf), planning);
   if (!planning.conf[keys::coalesce_buckets]) return selected;
   return transform_up(
       selected, [&](const PlanPtr& node) { return node->as<Join>() ? coalesce_buckets(node, planning.conf) : node; });

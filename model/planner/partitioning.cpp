@@ -17,6 +17,7 @@ Partitioning single_partition() { return {Partitioning::Kind::single, 1}; }
 
 std::vector<OrderedBy> ordering_by(const std::vector<SortKey>& keys) {
   std::vector<OrderedBy> ordering;
+  ordering.reserve(keys.size());
   for (const SortKey& key : keys) ordering.push_back({{key.expr}, key.ascending, key.nulls_first});
   return ordering;
 }
@@ -194,9 +195,13 @@ RowLayout layout_of(const Plan& node, std::span<const RowLayout> inputs) {
   if (const auto* project = node.as<Project>()) return through_projection(inputs[0], project->columns);
   if (const auto* aggregate = node.as<Aggregate>()) {
     const bool sorts = aggregate->algorithm == AggregateAlgorithm::sort;
-    return through_projection(
-        {inputs[0].partitioning, ordering_by(sorts ? ascending(key_exprs(aggregate->keys)) : Spelling{})},
-        aggregate->keys);
+    const Spelling order = sorts ? ascending(key_exprs(aggregate->keys)) : Spelling{};
+    // Spark: NormalizeFloatingNumbers. Each operator wraps such a key anew, so none recognizes another's partitioning.
+    std::vector<NamedExpr> kept = aggregate->keys;
+    std::erase_if(kept, [](const NamedExpr& key) {
+      return key.expr->type.kind == TypeKind::float32 || key.expr->type.kind == TypeKind::float64;
+    });
+    return through_projection({inputs[0].partitioning, ordering_by(order)}, kept);
   }
   if (const auto* sort = node.as<Sort>()) return {inputs[0].partitioning, ordering_by(sort->keys)};
   if (const auto* limit = node.as<Limit>(); limit && !limit->order.empty()) {

@@ -307,7 +307,7 @@ std::optional<Requirement> root_requirement(const Plan& lowered) {
                        exchange->origin == ShuffleOrigin::repartition_by_number ? exchange->partitions : 0};
   }
   const auto* sort = lowered.as<Sort>();
-  if (!lowered.as<Filter>() && !lowered.as<Project>() && !(sort && !sort->global)) return Requirement{};
+  if (!lowered.as<Filter>() && !lowered.as<Project>() && (!sort || sort->global)) return Requirement{};
   std::optional<Requirement> below = root_requirement(*lowered.input());
   const ColumnSet output(lowered.output);
   const auto survives = [&](const SortKey& key) { return output.covers(*key.expr); };
