@@ -2,6 +2,9 @@
 #include <fmt/ranges.h>
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
+#include <filesystem>
+#include <set>
 
 #include "cli/command.h"
 
@@ -29,6 +32,24 @@ void declare(CLI::App& program, const Command& command, Arguments& arguments) {
   }
 }
 
+// A slip such as `inspect app.log --html app.log` would destroy the input.
+void refuse_overwriting_inputs(const Arguments& arguments) {
+  const std::set<std::string> outputs{"--output", "--html", "--dot",         "--trace",
+                                      "--csv",    "--svg",  "--to-scenario", "--emit-job"};
+  for (const std::string& option : outputs) {
+    const std::optional<std::string> output = arguments.find(option);
+    for (const auto& [name, values] : arguments.given) {
+      std::error_code missing;
+      const auto is_output = [&](const std::string& value) {
+        return std::filesystem::is_regular_file(value, missing) && std::filesystem::equivalent(value, *output, missing);
+      };
+      if (output && !outputs.contains(name) && std::ranges::any_of(values, is_output)) {
+        raise(fmt::format("{} would overwrite an input", option), "write to another file", {.file = *output});
+      }
+    }
+  }
+}
+
 int run_command_line(int count, char** words) {
   CLI::App program("See what Spark will do with a join, what it costs, whether it fails and why.", "joinscope");
   program.set_version_flag("--version", "joinscope " JOINSCOPE_VERSION);
@@ -39,6 +60,7 @@ int run_command_line(int count, char** words) {
   for (const Command& command : all) declare(program, command, arguments);
   try {
     program.parse(count, words);
+    refuse_overwriting_inputs(arguments);
     for (const Command& command : all) {
       if (program.got_subcommand(command.name)) return static_cast<int>(command.run(arguments));
     }
@@ -47,6 +69,8 @@ int run_command_line(int count, char** words) {
     if (program.exit(error) == 0) return 0;
   } catch (const DiagnosticError& error) {
     fmt::println(stderr, "{}", to_string(error.diagnostic));
+  } catch (const std::bad_alloc&) {
+    fmt::println(stderr, "error: out of memory\n  help: use a smaller --scale or --memory, or a machine with more");
   }
   return static_cast<int>(ExitStatus::bad_input);
 }

@@ -22,6 +22,7 @@ struct WhatIf {
   std::optional<std::int64_t> query;
   Calibration calibration = default_calibration();
   bool timeline = false;
+  bool needs_limits = false;                   // a log is then planned again, where it would only have been replayed
   std::vector<std::string> hints;              // "BROADCAST(users)"
   std::shared_ptr<const Scenario> statistics;  // of a log's tables, matched by name
 };

@@ -110,8 +110,9 @@ class LogInput final : public Input {
       check_hints(hints, what_if);
       const bool has_plans =
           std::ranges::any_of(observed_.queries, [&](const QueryReport& query) { return is_chosen(query, what_if); });
-      const bool lifts =
-          !hints.empty() || std::ranges::any_of(what_if.conf, changes_plans) || changes_threads(conf_, changed);
+      // A replay checks no limit, so growth and a question about headroom need the plan too.
+      const bool lifts = !hints.empty() || what_if.scale != 1 || what_if.needs_limits ||
+                         std::ranges::any_of(what_if.conf, changes_plans) || changes_threads(conf_, changed);
       // Pasted text has no task to replay.
       if (log_->stages.empty() && !has_plans) return observed_;
       return has_plans && (lifts || what_if.statistics || log_->stages.empty()) ? replanned(what_if, hints, job)

@@ -16,7 +16,21 @@
 namespace joinscope::app {
 namespace {
 
+void refuse_overwriting_tables(const Scenario& scenario, const std::filesystem::path& output) {
+  std::error_code missing;
+  if (!std::filesystem::exists(output, missing)) return;
+  for (const TablePtr& table : scenario.tables) {
+    if (std::ranges::any_of(table->files, [&](const DataFile& file) {
+          return std::filesystem::equivalent(file.path, output, missing);
+        })) {
+      raise(fmt::format("the output would overwrite a file of table {}", table->name), "write to another file",
+            {.file = output.string()});
+    }
+  }
+}
+
 RunResult run_on_files(const Scenario& scenario, const RunRequest& request, const Job& job) {
+  if (request.output) refuse_overwriting_tables(scenario, *request.output);
   const Conf& conf = scenario.conf;
   const formats::AnalyzedSql sql = or_raise(formats::analyze_sql(scenario.sql, scenario.tables, conf));
   RunResult result;

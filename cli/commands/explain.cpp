@@ -14,7 +14,8 @@ struct Explained {
 };
 
 Explained explained(const Arguments& arguments) {
-  const app::WhatIf what_if = what_if_of(arguments);
+  app::WhatIf what_if = what_if_of(arguments);
+  what_if.needs_limits = or_raise(parse_gate(arguments.all("--fail-on"))).headroom.has_value();
   const Progress progress;
   const app::InputPtr input = or_raise(app::open_input(*arguments.find("INPUT"), progress.job()));
   if (!arguments.has("--apply")) return {or_raise(input->explain(what_if, progress.job()))};

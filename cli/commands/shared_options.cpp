@@ -96,7 +96,7 @@ std::vector<ConfChange> conf_of(const Arguments& arguments) {
     const std::size_t equals = setting.find('=');
     const std::string_view key = trimmed(std::string_view(setting).substr(0, equals));
     if (equals == std::string::npos || key.empty()) {
-      raise(fmt::format("--conf \"{}\" is not KEY=VALUE", key),
+      raise(fmt::format("--conf \"{}\" is not KEY=VALUE", key.substr(0, key.find_first_of(" :"))),
             "write, for example, --conf spark.sql.shuffle.partitions=400");
     }
     changes.push_back({std::string(key), setting.substr(equals + 1)});

@@ -80,9 +80,11 @@ Progress::Progress() : bar_(std::make_unique<Bar>()) {
     bar->fraction = fraction > 0 ? std::min(fraction, 1.0) : 0;
   };
   bar_->watcher = std::jthread([bar = bar_.get()](const std::stop_token& done) { bar->watch(done); });
-  std::signal(SIGINT, on_interrupt);
+  for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, on_interrupt);
 }
 
-Progress::~Progress() { std::signal(SIGINT, SIG_DFL); }
+Progress::~Progress() {
+  for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, SIG_DFL);
+}
 
 }  // namespace joinscope::cli

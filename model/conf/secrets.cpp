@@ -32,8 +32,15 @@ bool has_login(std::string_view text) {
 
 bool is_secret(std::string_view key, std::string_view value) {
   const std::string folded = lower(key);
-  return folded.ends_with(".key") || folded.ends_with("_key") || names_a_secret(key) || names_a_secret(value) ||
-         has_login(value);
+  const std::string_view last_word = std::string_view(folded).substr(folded.find_last_of("._-") + 1);
+  const bool is_login = last_word == "pwd" || last_word == "pass" || key.ends_with("Pass") || key.ends_with("Pwd") ||
+                        folded.ends_with("user.info");
+  // Environment variables are how most credentials reach executors, under names that give nothing away.
+  const bool is_variable = key.contains("Env.");
+  const bool has_oracle_login =
+      value.contains(":thin:") && value.find('/', value.find(":thin:")) < value.find('@') && value.contains('@');
+  return is_login || is_variable || has_oracle_login || folded.ends_with(".key") || folded.ends_with("_key") ||
+         names_a_secret(key) || names_a_secret(value) || has_login(value);
 }
 
 }  // namespace joinscope

@@ -152,7 +152,16 @@ class Sketcher {
     }
     if (const auto* project = node.as<Project>()) {
       Texts items;
-      for (const NamedExpr& column : project->columns) items.push_back(named(column));
+      for (NamedExpr column : project->columns) {
+        // A field of an object names no column. As a constant it would turn a join on it into a product.
+        if (column.expr->kind != ExprKind::literal && references(*column.expr).empty() &&
+            !node.input()->output.empty()) {
+          column.expr = std::make_shared<const Expr>(Expr{.type = column.expr->type,
+                                                          .name = to_string(*column.expr),
+                                                          .args = {column_ref(node.input()->output[0])}});
+        }
+        items.push_back(named(column));
+      }
       return add("chosen", fmt::format("{} FROM {}", items.empty() ? "1" : listed(items), from));
     }
     if (const auto* sort = node.as<Sort>(); sort != nullptr && !sort->keys.empty()) {

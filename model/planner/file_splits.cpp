@@ -8,6 +8,7 @@
 #include "model/core/text.h"
 #include "model/expr/evaluate.h"
 #include "model/plan/traverse.h"
+#include "model/work/task_limit.h"
 
 namespace joinscope {
 namespace {
@@ -24,6 +25,11 @@ std::int64_t split_size(const Table& table, const std::vector<int>& files, const
 }
 
 std::vector<FileSplit> cut_files(const Table& table, const std::vector<int>& files, std::int64_t size) {
+  double count = 0;
+  for (const int file : files)
+    count += table.files[file].splittable ? table.files[file].size.real() / static_cast<double>(size) : 1;
+  check_task_count(count, "the scan of " + table.name,
+                   "check the table's size, and the unit of spark.sql.files.maxPartitionBytes");
   std::vector<FileSplit> splits;
   for (const int file : files) {
     const std::int64_t length = table.files[file].size.count;

@@ -6,6 +6,7 @@
 #include "model/conf/runtime_keys.h"
 #include "model/estimate/relation.h"
 #include "model/predict/stage_walk.h"
+#include "model/work/task_limit.h"
 
 namespace joinscope {
 namespace {
@@ -29,6 +30,8 @@ Spread range_spread(const Rows& rows, const Exchange& exchange) {
 }
 
 Spread spread_of(const Rows& rows, const Exchange& exchange) {
+  check_task_count(exchange.partitions, "a shuffle's reader",
+                   "lower spark.sql.shuffle.partitions, or the count in the query's hint");
   if (exchange.scheme == PartitionScheme::hash) return rows.spread(key_exprs(exchange), exchange.partitions);
   if (exchange.scheme == PartitionScheme::range) return range_spread(rows, exchange);
   const int partitions = exchange.scheme == PartitionScheme::single ? 1 : exchange.partitions;

@@ -11,6 +11,7 @@
 #include "model/plan/traverse.h"
 #include "model/predict/sources.h"
 #include "model/shuffle/unsafe_row.h"
+#include "model/work/task_limit.h"
 
 namespace joinscope {
 namespace {
@@ -227,15 +228,10 @@ TaskFlow StageWalk::joined(const Plan& node, TaskFlow left, TaskFlow right) {
   const bool is_broadcast =
       join.strategy == JoinStrategy::broadcast_hash || join.strategy == JoinStrategy::broadcast_nested_loop;
   if (join.strategy == JoinStrategy::cartesian) {
-    constexpr std::size_t most_tasks = 20'000'000;
     const std::size_t columns = right.tasks();
     const std::size_t tasks = left.tasks() * columns;
-    if (tasks > most_tasks) {
-      raise(fmt::format("the Cartesian product of {} would have {}", source_label(node),
-                        plural(static_cast<double>(tasks), "task")),
-            fmt::format("at most {} tasks can be simulated; add an equality to the join's condition",
-                        count_text(most_tasks)));
-    }
+    check_task_count(static_cast<double>(tasks), "the Cartesian product of " + source_label(node),
+                     "add an equality to the join's condition");
     left = repeated(left, tasks, [&](std::size_t task) { return task / columns; });
     right = repeated(right, tasks, [&](std::size_t task) { return task % columns; });
   } else if (!is_broadcast) {

@@ -57,6 +57,8 @@ std::vector<std::string> breaches(const Gate& gate, const RunReport& report, std
     found.push_back(
         fmt::format("{}: {}, where {} must stay free", limit->subject, limit_text(trial), share_text(*gate.headroom)));
   }
+  if (gate.seconds && !trial.seconds && !fails(trial))
+    found.emplace_back("its time is not known, so it cannot be shown to meet the limit");
   if (gate.seconds && trial.seconds > gate.seconds) {
     found.push_back(
         fmt::format("it takes {}, over the {} allowed", seconds_text(*trial.seconds), seconds_text(*gate.seconds)));
