@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "model/cardinality/binned_join.h"
 #include "model/cardinality/key_match.h"
 #include "model/cardinality/operators.h"
 #include "model/estimate/draws.h"
@@ -50,6 +51,7 @@ class JoinedRows final : public Relation {
         passing_(pair_selectivity(*sides_[0].relation, *sides_[1].relation, conjuncts(join_.condition))) {
     candidates_ = summed(Side::left, [](double found) { return found; });
     allow_for_own_pairs();
+    allow_for_bins();
     for (const Side side : {Side::left, Side::right}) {
       unmatched_[index(side)] = keeps_unmatched(join_.type, side)
                                     ? summed(side, [&](double found) { return 1 - chance_of_match(found); })
@@ -77,6 +79,16 @@ class JoinedRows final : public Relation {
     return join_.type != JoinType::left_semi && join_.type != JoinType::left_anti && join_.type != JoinType::existence;
   }
   double chance_of_match(double found) const { return any_of_tries(passing_, found); }
+
+  // Every pair that lies in its range also has equal bins, so all of them are among the candidates.
+  void allow_for_bins() {
+    const auto is_binned = [&](const KeyedSide& side) {
+      return key_bins_a_range(*side.relation, side.keys, conjuncts(join_.condition));
+    };
+    if (std::ranges::none_of(sides_, is_binned)) return;
+    passing_ = std::min(
+        1.0, passing_ * sides_[0].relation->count() * sides_[1].relation->count() / std::max(candidates_, 1.0));
+  }
 
   // In a self-join each row also meets itself, which a condition such as `a.id < b.id` treats like no other pair.
   void allow_for_own_pairs() {

@@ -192,6 +192,14 @@ Distribution inferred(const std::vector<Row>& drawn, std::vector<DataType> types
   if (drawn.empty() || rows <= 0) return distribution;
   std::map<Row, double> counts;
   for (const Row& key : drawn) ++counts[key];
+  if (const DataType type = distribution.types.size() == 1 ? distribution.types[0] : DataType{};
+      is_integral(type) || type.kind == TypeKind::date) {
+    // However seldom the draws repeat, there are no more whole numbers than their range holds.
+    const auto least = counts.upper_bound(Row(1));
+    if (least != counts.end())
+      most_keys = std::min(most_keys, *as_number(counts.rbegin()->first[0], type) - *as_number(least->first[0], type) +
+                                          (least == counts.begin() ? 1 : 2));
+  }
   const auto seen_exactly = [&](double times) {
     return static_cast<double>(std::ranges::count_if(counts, [&](const auto& entry) { return entry.second == times; }));
   };

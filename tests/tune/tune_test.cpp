@@ -78,6 +78,11 @@ TEST_CASE("salting spreads a many-to-many explosion but does not shrink it") {
   CHECK(salted.seconds > applied.before.seconds.value() / 10);
 }
 
+TEST_CASE("binning a range join keeps the estimate of its rows") {
+  const Applied applied = or_raise(apply_rewrites(shipped("range-join"), {}, std::vector<std::string>{"bin-range"}));
+  CHECK(applied.change.value().trial.rows > applied.before.rows.value() / 2);
+}
+
 TEST_CASE("a log that failed on a broadcast gets a shuffled join") {
   const Tuning tuning =
       or_raise(tune({.input = or_raise(open_input("tests/lab/suite/spark-4.1/dirty_users.result_limit.zstd"))}));
