@@ -43,7 +43,8 @@ CodeEdit::CodeEdit(Language language) : highlighter_(new Highlighter(document(),
   pause_.setSingleShot(true);
   pause_.setInterval(350);
   connect(&pause_, &QTimer::timeout, this, [this] { commit(); });
-  connect(document(), &QTextDocument::contentsChange, this, [this](int /*position*/, int removed, int added) {
+  // Tied to the timer, since the document outlives it.
+  connect(document(), &QTextDocument::contentsChange, &pause_, [this](int /*position*/, int removed, int added) {
     if (!signalsBlocked() && removed + added > 0) pause_.start();
   });
 }

@@ -169,10 +169,10 @@ void Window::add_view_menu() {
     action->setChecked(scheme == chosen_scheme());
   }
   menu->addSeparator();
-  add_action(menu, "Present", Qt::Key_F11, [this] { set_presenting(!isFullScreen()); });
+  add_action(menu, "Present", Qt::Key_F11, [this] { set_presenting(!tools_->isHidden()); });
   add_action(menu, "Cancel or leave", Qt::Key_Escape, [this] {
     if (session_.background().busy()) return session_.background().cancel();
-    if (isFullScreen()) return set_presenting(false);
+    if (tools_->isHidden()) return set_presenting(false);
     if (!session_.stale()) session_.dismiss_fault();
     session_.select({});
   });
@@ -287,8 +287,9 @@ void Window::export_report() {
 }
 
 void Window::set_presenting(bool presenting) {
+  // A style sheet holds on to the font that it was set with.
+  qApp->setStyleSheet({});
   QApplication::setFont(presenting ? styled(usual_font_, 1.4) : usual_font_);
-  // A style sheet holds on to the old font until it is set again.
   use_colour_scheme(chosen_scheme());
   menuBar()->setVisible(!presenting);
   tools_->setVisible(!presenting);
