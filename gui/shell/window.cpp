@@ -44,6 +44,8 @@ Qt::ColorScheme chosen_scheme() { return static_cast<Qt::ColorScheme>(QSettings(
 }  // namespace
 
 Window::Window(const fs::path& scenarios) {
+  // Here a worker loads Arrow, whose own allocator crashes once the thread that loaded it has ended.
+  qputenv("ARROW_DEFAULT_MEMORY_POOL", "system");
   usual_font_.setPointSizeF(std::max(usual_font_.pointSizeF(), 10.0));
   QApplication::setFont(usual_font_);
   use_colour_scheme(chosen_scheme());
