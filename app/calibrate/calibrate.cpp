@@ -91,6 +91,7 @@ Page calibration_page(const CalibrationResult& result) {
 
 std::string calibration_report_json(const CalibrationResult& result) {
   std::vector<std::string> clocks;
+  clocks.reserve(result.clocks.size());
   for (const ClockFit& clock : result.clocks) {
     clocks.push_back(fmt::format(R"({{"time": "{}", "observations": {}, "prior_error": {}, "fitted_error": {}}})",
                                  clock_name(clock.clock), clock.observations, clock.prior_error, clock.fitted_error));

@@ -48,6 +48,7 @@ void read_figures(const JsonNode* object, const NamedFigures& into) {
 
 std::string figures_text(const NamedFigures& named) {
   std::vector<std::string> lines;
+  lines.reserve(named.names.size());
   for (std::size_t i = 0; i < named.names.size(); ++i)
     lines.push_back(fmt::format(R"(    "{}": {:.4g})", named.names[i], *named.figures[i]));
   return fmt::format("{{\n{}\n  }}", fmt::join(lines, ",\n"));

@@ -171,7 +171,8 @@ class WindowedRows final : public ExtendedRows {
   static double group_size(const std::vector<Band>& groups, double place) {
     double left = place * rows_in(groups);
     for (const Band& band : groups) {
-      if ((left -= band.rows) <= 0) return band.rows_per_key();
+      left -= band.rows;
+      if (left <= 0) return band.rows_per_key();
     }
     return 1;
   }

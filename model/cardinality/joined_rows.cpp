@@ -241,6 +241,7 @@ class JoinedRows final : public Relation {
     }
     if (parts[0].empty() || parts[1].empty()) return of_side(parts[0].empty() ? Side::right : Side::left, ids);
     std::vector<std::size_t> order;
+    order.reserve(places.size());
     for (const auto& [side, place] : places) order.push_back(side * parts[0].size() + place);
     return reordered(of_both_sides(parts), order);
   }

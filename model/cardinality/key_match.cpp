@@ -33,7 +33,7 @@ OverlapView find_overlap(const Distribution& own, const Distribution& other, std
   return {};
 }
 
-const Distribution& whole_of(const Distribution& keys) { return keys.source ? keys.source->whole : keys; }
+const Distribution& whole_of(const Distribution& keys) { return *(keys.source ? &keys.source->whole : &keys); }
 
 // The share of the table's tail keys that are still there, of those that filters on the key's value allow.
 double surviving(const Distribution& keys) {

@@ -9,7 +9,7 @@
 namespace joinscope {
 
 RelationPtr table_rows(const Plan& scan, const TableStatistics& statistics);
-RelationPtr listed_rows(std::vector<Column> columns, std::vector<Row> rows);
+RelationPtr listed_rows(std::vector<Column> columns, const std::vector<Row>& rows);
 
 RelationPtr filtered_rows(RelationPtr input, const std::vector<ExprPtr>& conditions);
 RelationPtr projected_rows(RelationPtr input, std::vector<ExprPtr> exprs, std::vector<Column> columns);

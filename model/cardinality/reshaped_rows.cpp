@@ -112,7 +112,7 @@ class UnitedRows final : public Relation {
       for (const ColumnId id : ids) own.push_back(input->columns()[position(id)].id);
       const Distribution& part = input->distribution_of(own);
       const double tail_keys = result.types.empty() || is_tagged ? HUGE_VAL : united_tail_keys(result, part);
-      result = result.types.empty() ? part : merged(std::move(result), part, tail_keys);
+      result = result.types.empty() ? part : merged(result, part, tail_keys);
     }
     return result;
   }

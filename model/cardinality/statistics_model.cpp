@@ -45,6 +45,7 @@ RelationPtr relation_of(const Plan& node, std::span<const RelationPtr> inputs, c
           },
           [&](const Project& project) {
             std::vector<ExprPtr> exprs;
+            exprs.reserve(project.columns.size());
             for (const NamedExpr& column : project.columns) exprs.push_back(column.expr);
             return projected_rows(inputs[0], std::move(exprs), node.output);
           },
@@ -59,6 +60,7 @@ RelationPtr relation_of(const Plan& node, std::span<const RelationPtr> inputs, c
           [&](const Generate&) { return generated_rows(inputs[0], node); },
           [&](const Expand& expand) {
             std::vector<RelationPtr> parts;
+            parts.reserve(expand.projections.size());
             for (const std::vector<ExprPtr>& exprs : expand.projections)
               parts.push_back(projected_rows(inputs[0], exprs, node.output));
             return united_rows(std::move(parts), node.output);

@@ -12,9 +12,11 @@ namespace {
 
 // `place` runs from 0 to 1 over the nulls, the hot keys and the tail, in that order.
 Value value_at(const KeyStatistics& column, const DataType& type, double place) {
-  if ((place -= column.null_share) < 0) return {};
+  place -= column.null_share;
+  if (place < 0) return {};
   for (const HotKey& hot : column.hot) {
-    if ((place -= hot.share) < 0) return hot.key[0];
+    place -= hot.share;
+    if (place < 0) return hot.key[0];
   }
   if (column.tail.empty()) return column.hot.empty() ? Value{} : column.hot.back().key[0];
   double keys = 0;
@@ -44,6 +46,7 @@ std::vector<Row> synthetic_sample(const Table& table, const TableStatistics& sta
     // Every column is cut into equal strata, so that its shares come out exactly. Rising columns stay in step with each
     // other, as the two ends of a range do; the others are dealt at random.
     std::vector<std::pair<double, double>> places;
+    places.reserve(sample.size());
     for (std::size_t i = 0; i < sample.size(); ++i) {
       places.emplace_back(keys.step ? 0 : uniform_draw(i, column),
                           (static_cast<double>(i) + uniform_draw(i, ~0U)) / rows);

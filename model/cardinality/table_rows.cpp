@@ -113,7 +113,7 @@ class TableRows final : public Relation {
     double index = 0;
     for (const Band& band : std::exchange(result.tail, {})) {
       const double band_keys = std::max(1.0, std::round(band.keys));
-      for (const double end = index + band_keys; index < end; ++index) {
+      for (auto left = std::llround(band_keys); left > 0; --left, ++index) {
         result.hot.push_back({.key = {tail_value(keys, type, std::min(index, tail_keys - 1), tail_keys)},
                               .rows = band.rows / band_keys});
       }
@@ -127,7 +127,7 @@ class TableRows final : public Relation {
 
 class ListedRows final : public Relation {
  public:
-  ListedRows(std::vector<Column> output, std::vector<Row> rows) {
+  ListedRows(std::vector<Column> output, const std::vector<Row>& rows) {
     set_facts({.columns = std::move(output),
                .rows = static_cast<double>(rows.size()),
                .sample = std::make_shared<const std::vector<Row>>(rows),
@@ -144,8 +144,8 @@ RelationPtr table_rows(const Plan& scan, const TableStatistics& statistics) {
   return std::make_shared<TableRows>(scan, statistics);
 }
 
-RelationPtr listed_rows(std::vector<Column> columns, std::vector<Row> rows) {
-  return std::make_shared<ListedRows>(std::move(columns), std::move(rows));
+RelationPtr listed_rows(std::vector<Column> columns, const std::vector<Row>& rows) {
+  return std::make_shared<ListedRows>(std::move(columns), rows);
 }
 
 }  // namespace joinscope

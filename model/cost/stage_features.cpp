@@ -27,6 +27,7 @@ NodeLoad measured_load(const Plan& node, const MeasuredStage& stage) {
 
 NodeLoad charge_measured(const Plan& node, const MeasuredStage& stage, const Conf& conf, Meter& meter) {
   std::vector<NodeLoad> inputs;
+  inputs.reserve(node.inputs.size());
   for (const PlanPtr& input : node.inputs) inputs.push_back(charge_measured(*input, stage, conf, meter));
   std::vector<const NodeLoad*> pointers;
   for (NodeLoad& input : inputs) {
@@ -70,6 +71,7 @@ double modelled_task_seconds(const MeasuredStage& stage, const Conf& conf, const
   std::vector<TaskWork> tasks;
   const double cpu = price_of(charged(stage, conf, calibration.seconds_per, tasks), calibration.seconds_per);
   std::vector<double> cpu_seconds;
+  cpu_seconds.reserve(tasks.size());
   for (const TaskWork& task : tasks) cpu_seconds.push_back(task.cpu_seconds);
   return cpu + price_of(waiting_features(stage, cpu_seconds, conf), calibration.seconds_per);
 }

@@ -43,6 +43,7 @@ class PartitionKeys {
     // A rising unique key already has its values.
     if (read.size() == 1 && relation.facts().rise.contains(read[0]) && keys.is_unique()) return;
     std::vector<Column> scope;
+    scope.reserve(read.size());
     for (const ColumnId column : read)
       scope.push_back(relation.columns()[positions_.emplace_back(relation.position(column))]);
     const RowMapper key_of(shape.keys, scope);
@@ -110,8 +111,11 @@ std::size_t block_rows(double mean, bool is_even, std::size_t draw) {
     return static_cast<std::size_t>(std::clamp(mean + uniform_draw(draw, 9), 1.0, 1e9));
   double chance = mean * std::exp(-mean) / -std::expm1(-mean);
   std::size_t rows = 1;
-  for (double left = uniform_draw(draw, 9); left > chance && rows < 100; chance *= mean / static_cast<double>(++rows))
+  double left = uniform_draw(draw, 9);
+  while (left > chance && rows < 100) {
     left -= chance;
+    chance *= mean / static_cast<double>(++rows);
+  }
   return rows;
 }
 

@@ -18,8 +18,9 @@ bool keeps_values_apart(const Expr& expr) {
   if (!keeps_values_apart(arg)) return false;
   if (expr.kind == ExprKind::cast) {
     const bool has_fraction = is_numeric(arg.type) && !is_integral(arg.type);
-    return expr.type.kind != TypeKind::boolean && !(has_fraction && is_integral(expr.type)) &&
-           !(arg.type.kind == TypeKind::timestamp && expr.type.kind == TypeKind::date);
+    const bool truncates = (has_fraction && is_integral(expr.type)) ||
+                           (arg.type.kind == TypeKind::timestamp && expr.type.kind == TypeKind::date);
+    return expr.type.kind != TypeKind::boolean && !truncates;
   }
   constexpr auto one_to_one =
       std::to_array<std::string_view>({"+", "-", "*", "negative", "coalesce", "concat", "date_add", "date_sub", "lower",

@@ -109,6 +109,7 @@ std::optional<double> range_selectivity(const Relation& points, const Relation& 
   if (values.quantiles.size() < 2 || !as_number(values.quantiles[0], type)) return std::nullopt;
 
   std::vector<double> edges;
+  edges.reserve(values.quantiles.size());
   for (const Value& value : values.quantiles) edges.push_back(as_number(value, type).value_or(0));
   const auto share_below = [&](double number) {
     const std::size_t above = std::ranges::upper_bound(edges, number) - edges.begin();

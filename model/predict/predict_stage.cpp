@@ -13,6 +13,7 @@ namespace {
 
 std::vector<ExprPtr> key_exprs(const Exchange& exchange) {
   std::vector<ExprPtr> keys;
+  keys.reserve(exchange.keys.size());
   for (const SortKey& key : exchange.keys) keys.push_back(key.expr);
   return keys;
 }

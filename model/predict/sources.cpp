@@ -139,6 +139,7 @@ TaskFlow read_flow(const Plan& node, RowsPtr rows, const PredictedStage& source)
   if (exchange.scheme != PartitionScheme::hash || read.local) return flow;
 
   std::vector<ExprPtr> keys;
+  keys.reserve(exchange.keys.size());
   for (const SortKey& key : exchange.keys) keys.push_back(key.expr);
   layout.keys = carried_keys(keys, refs_to(read.source->output), node.output);
   flow.layout = std::move(layout);

@@ -63,7 +63,7 @@ void find_broadcasts(const QueryReport& query, const Cluster& cluster, std::vect
   for (const BroadcastReport& broadcast : query.broadcasts) {
     const double bytes = broadcast.bytes.value_or(0);
     const bool surprises = bytes > 128 * mib && broadcast.believed_bytes && bytes > 4 * *broadcast.believed_bytes;
-    if (!surprises && broadcast.cluster_bytes.value_or(0) < gib / 2) continue;
+    if (!surprises && broadcast.cluster_bytes.value_or(0) < 512 * mib) continue;
     std::string text = fmt::format("The broadcast of {} takes {} on each executor, {} over {}.", broadcast.label,
                                    bytes_text(*broadcast.executor_bytes), bytes_text(*broadcast.cluster_bytes),
                                    plural(cluster.executors, "executor"));

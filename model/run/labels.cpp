@@ -12,6 +12,7 @@ namespace {
 
 std::string destination(const Exchange& exchange) {
   std::vector<std::string> names;
+  names.reserve(exchange.keys.size());
   for (const SortKey& key : exchange.keys) names.push_back(to_string(*key.expr));
   switch (exchange.scheme) {
     case PartitionScheme::hash: return fmt::format("by {}", fmt::join(names, ", "));

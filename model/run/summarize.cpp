@@ -189,6 +189,7 @@ class PlanSummary {
 
 void report_stage(const StageFigures& stage, Basis basis, QueryReport& query) {
   std::vector<int> parents;
+  parents.reserve(stage.stage.parents.size());
   for (const StageId parent : stage.stage.parents) parents.push_back(static_cast<int>(parent));
   const auto add = [&](StageReport report, int id, std::string label) {
     report.id = id;

@@ -16,7 +16,7 @@ PlanPtr numbered_scan(int number, std::int64_t bytes) {
   std::vector<Column> columns;
   for (const char* name : {"key", "a", "b", "c"}) {
     table.columns.push_back({name, {TypeKind::int64}});
-    columns.push_back({ColumnId{4 * number + std::ssize(columns)}, name, {TypeKind::int64}});
+    columns.push_back({ColumnId{4L * number + std::ssize(columns)}, name, {TypeKind::int64}});
   }
   return make_plan(Scan{std::make_shared<const Table>(std::move(table))}, {}, std::move(columns));
 }

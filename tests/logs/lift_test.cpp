@@ -26,6 +26,7 @@ RunReport explained(const std::filesystem::path& input, const app::WhatIf& what_
 
 std::vector<std::string> joins_of(const QueryReport& query) {
   std::vector<std::string> joins;
+  joins.reserve(query.joins.size());
   for (const JoinReport& join : query.joins)
     joins.push_back(fmt::format("{} {} {}", to_string(join.strategy), to_string(join.type), join.skew_split));
   std::ranges::sort(joins);

@@ -61,7 +61,7 @@ TEST_CASE("past 2,000 partitions a large block reports the mean") {
   blocks[7] = {50 * mib};
   CHECK(map_status(blocks, Conf{})[7].count >= 50 * mib);
   blocks.push_back({});
-  CHECK(map_status(blocks, Conf{})[7].count == (1999 * 10'000 + 50 * mib) / 2000);
+  CHECK(map_status(blocks, Conf{})[7].count == (1999L * 10'000 + 50 * mib) / 2000);
   CHECK(map_status(blocks, Conf{}).back().count == 0);
   CHECK(map_status(blocks, conf_with({{"spark.shuffle.accurateBlockSkewedFactor", "5"}}))[7].count >= 50 * mib);
 }
