@@ -67,7 +67,8 @@ std::string reason_for(const Candidate& before, const Candidate& after) {
   const std::string flips = brief_list(plan_flips(before.trial, after.trial));
   if (fails(before.trial)) {
     return sentence_of({limit && limit->broken() && !fails(after.trial)
-                            ? fmt::format("The {} limit no longer stops the {}", limit->name, limit->subject)
+                            ? fmt::format("The {} limit no longer stops {}{}", limit->name,
+                                          limit->subject.starts_with("the ") ? "" : "the ", limit->subject)
                             : "",
                         flips},
                        2);

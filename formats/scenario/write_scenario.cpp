@@ -45,10 +45,10 @@ std::string json_list(const Items& items, Spell spell) {
 
 std::string names_json(const std::vector<std::string>& names) { return json_list(names, json_string); }
 
-std::string settings_json(const std::ranges::range auto& settings, std::size_t depth) {
+std::string settings_json(const std::ranges::range auto& settings, std::size_t depth, const Conf& conf = Conf{}) {
   JsonParts parts;
   for (const auto& [key, value] : settings) {
-    parts.add(key, json_string(find_conf_key(key) == nullptr && is_secret(key, value) ? redacted_value : value));
+    parts.add(key, json_string(find_conf_key(key) == nullptr && is_secret(conf, key, value) ? redacted_value : value));
   }
   return parts.lines("{}", depth);
 }
@@ -230,7 +230,7 @@ std::string write_scenario(const Scenario& scenario) {
   if (!scenario.title.empty()) root.add("title", json_string(scenario.title));
   if (!scenario.about.empty()) root.add("about", json_string(scenario.about));
   root.add("spark", json_string(to_string(scenario.conf.version())));
-  root.add("conf", settings_json(scenario.conf.settings(), 1));
+  root.add("conf", settings_json(scenario.conf.settings(), 1, scenario.conf));
   root.add("sql", sql_json(scenario.sql.text));
   JsonParts tables;
   for (const TablePtr& table : scenario.tables) tables.add(table->name, table_json(*table, scenario.statistics));

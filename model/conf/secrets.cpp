@@ -43,4 +43,23 @@ bool is_secret(std::string_view key, std::string_view value) {
          names_a_secret(key) || names_a_secret(value) || has_login(value);
 }
 
+bool is_redacted_by(std::string_view pattern, std::string_view key) {
+  constexpr std::size_t shortest_word = 3;
+  constexpr std::size_t longest_pattern = 4096;
+  const std::string words = lower(pattern.substr(0, longest_pattern));
+  const std::string folded = lower(key);
+  for (std::size_t at = 0; at < words.size();) {
+    const std::size_t end = std::min(words.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789", at), words.size());
+    const std::string word = words.substr(at, end - at);
+    if (word.size() >= shortest_word && word != "spark" && folded.contains(word)) return true;
+    at = end + 1;
+  }
+  return false;
+}
+
+bool is_secret(const Conf& conf, std::string_view key, std::string_view value) {
+  const auto pattern = conf.settings().find(redaction_key);
+  return is_secret(key, value) || (pattern != conf.settings().end() && is_redacted_by(pattern->second, key));
+}
+
 }  // namespace joinscope

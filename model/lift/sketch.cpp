@@ -154,8 +154,8 @@ class Sketcher {
       Texts items;
       for (NamedExpr column : project->columns) {
         // A field of an object names no column. As a constant it would turn a join on it into a product.
-        if (column.expr->kind != ExprKind::literal && references(*column.expr).empty() &&
-            !node.input()->output.empty()) {
+        const bool is_constant = column.expr->kind == ExprKind::literal && !to_string(*column.expr).contains("input[");
+        if (!is_constant && references(*column.expr).empty() && !node.input()->output.empty()) {
           column.expr = std::make_shared<const Expr>(Expr{.type = column.expr->type,
                                                           .name = to_string(*column.expr),
                                                           .args = {column_ref(node.input()->output[0])}});

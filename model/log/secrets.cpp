@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <set>
-#include <utility>
 
 #include "model/conf/secrets.h"
 #include "model/core/text.h"
@@ -90,8 +89,8 @@ SecretSpan url_password(std::string_view text, std::size_t name_end) {
 class SecretRemover {
  public:
   void clean_settings(std::map<std::string, std::string>& settings) {
-    if (const auto pattern = settings.find("spark.redaction.regex"); pattern != settings.end())
-      add_redacted_words(pattern->second);
+    if (const auto pattern = settings.find(std::string(redaction_key)); pattern != settings.end())
+      pattern_ = pattern->second;
     for (auto& [key, value] : settings) {
       if (!hides_value(key, value)) continue;
       // A short or plain value, such as "true" or a class name, would blank out innocent text.
@@ -122,22 +121,7 @@ class SecretRemover {
 
   bool hides_value(std::string_view key, std::string_view value) const {
     if (same_name(value, "true") || same_name(value, "false")) return false;
-    const auto is_named = [&](const std::string& word) { return lower(key).contains(word); };
-    return is_secret(key, value) || names_secret(key) || std::ranges::any_of(redacted_words_, is_named);
-  }
-
-  // The log's own pattern is not run, since a pattern can take for ever. Each word in it hides the keys that hold it.
-  void add_redacted_words(std::string_view pattern) {
-    constexpr std::size_t shortest_word = 3;
-    std::string word;
-    for (const char letter : lower(pattern) + "|") {
-      if (is_alphanumeric(letter)) {
-        word += letter;
-      } else if (std::string whole = std::exchange(word, {}); whole.size() >= shortest_word && whole != "spark" &&
-                                                              whole != "key" && redacted_words_.size() < most_known) {
-        redacted_words_.insert(std::move(whole));
-      }
-    }
+    return is_secret(key, value) || names_secret(key) || is_redacted_by(pattern_, key);
   }
 
   static std::string replaced(std::string_view text, std::string_view secret) {
@@ -150,7 +134,7 @@ class SecretRemover {
   }
 
   std::set<std::string> known_;
-  std::set<std::string> redacted_words_;
+  std::string pattern_;
 };
 
 }  // namespace

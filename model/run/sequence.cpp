@@ -73,7 +73,7 @@ RunReport run_of_query(QueryReport query, const Conf& conf) {
     *report.shuffle_write_bytes += stage.shuffle_write_bytes.value_or(0);
   }
   for (const auto& [key, value] : conf.settings())
-    report.conf.emplace_back(key, is_secret(key, value) ? redacted_value : value);
+    report.conf.emplace_back(key, is_secret(conf, key, value) ? redacted_value : value);
   report.queries.push_back(std::move(query));
   return report;
 }

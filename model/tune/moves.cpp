@@ -197,7 +197,7 @@ class MoveFinder {
              &keys::coalesce_enabled, &keys::local_shuffle_reader, &keys::prefer_sort_merge, &keys::local_map_threshold,
              &keys::memory_fraction, &keys::shuffle_compress, &keys::exchange_reuse, &keys::bucketing,
              &keys::dynamic_pruning, &keys::constraint_propagation, &keys::max_partition_bytes}) {
-      if (conf_.is_set(*key))
+      if (conf_.is_set(*key) && conf_.settings().find(key->name)->second != default_value(*key, conf_.version()))
         add(*key, std::string(default_value(*key, conf_.version())), fmt::format("put {} back to {{}}", key->name));
     }
     if (conf_[keys::adaptive_broadcast_threshold] > 0)
