@@ -1,6 +1,7 @@
 #include "formats/eventlog/line_batch.h"
 
 #include <cstring>
+#include <experimental/simd>
 
 #include "formats/eventlog/json_fields.h"
 
@@ -11,12 +12,31 @@ static_assert(LineBatch::padding >= simdjson::SIMDJSON_PADDING);
 
 constexpr std::size_t longest_task_failure = 2000;
 
-void add_update(std::vector<MetricUpdate>& updates, std::int64_t accumulator, std::string_view name,
-                std::int64_t value) {
-  if (value <= 0 || name.starts_with("internal.")) return;
-  const bool by_task = name == "number of output rows" || name == "records read" || name == "local bytes read" ||
-                       name == "remote bytes read" || name == "local blocks read" || name == "remote blocks read";
-  updates.push_back({accumulator, std::min(value, largest_count), by_task});
+bool is_kept_by_task(std::string_view name) {
+  return name == "number of output rows" || name == "records read" || name == "local bytes read" ||
+         name == "remote bytes read" || name == "local blocks read" || name == "remote blocks read";
+}
+
+void add_update(std::vector<MetricUpdate>& updates, std::int64_t accumulator, bool by_task, std::int64_t value) {
+  if (value > 0) updates.push_back({accumulator, std::min(value, largest_count), by_task});
+}
+
+using Block = std::experimental::native_simd<char>;
+
+Block block_at(const char* text) { return {text, std::experimental::element_aligned}; }
+
+// As string_view::find, which stops at each occurrence of the first letter; this tests the last one with it. It may
+// read into the batch's padding.
+std::size_t find_word(std::string_view text, std::string_view word) {
+  for (std::size_t at = 0; at + word.size() <= text.size(); at += Block::size()) {
+    auto matches = block_at(&text[at]) == word.front() && block_at(&text[at + word.size() - 1]) == word.back();
+    while (any_of(matches)) {
+      const int lane = find_first_set(matches);
+      if (text.substr(std::min(at + lane, text.size())).starts_with(word)) return at + lane;
+      matches[lane] = false;
+    }
+  }
+  return std::string_view::npos;
 }
 
 // Walks text in the exact layout that Spark writes.
@@ -30,10 +50,16 @@ struct LayoutCursor {
     at += N - 1;
     return true;
   }
+  // The runs are short, so a call to memchr would cost more than the search. The batch's padding allows the over-read.
   bool skip_to(char wanted) {
-    const void* found = std::memchr(at, wanted, static_cast<std::size_t>(end - at));
-    if (found != nullptr) at = static_cast<const char*>(found);
-    return found != nullptr;
+    for (const char* from = at; from < end; from += Block::size()) {
+      const auto matches = block_at(from) == wanted;
+      if (none_of(matches)) continue;
+      from += find_first_set(matches);
+      if (from < end) at = from;
+      return from < end;
+    }
+    return false;
   }
   // Several times quicker than std::from_chars, which checks each digit for overflow.
   bool integer(std::int64_t& value) {
@@ -60,7 +86,7 @@ bool take_accumulable(LayoutCursor& cursor, std::vector<MetricUpdate>& updates) 
   const bool negative = ahead.skip("-");
   if (!ahead.integer(value) || (quoted && !ahead.skip("\"")) || !ahead.skip(",") || !ahead.skip_to('}')) return false;
   if (!ahead.skip("},") && !ahead.skip("}")) return false;
-  if (!negative) add_update(updates, accumulator, name_text, value);
+  if (!negative) add_update(updates, accumulator, is_kept_by_task(name_text), value);
   cursor = ahead;
   return true;
 }
@@ -88,7 +114,7 @@ std::span<char> without(std::span<char> line, const char* from, const char* to) 
 // Removes a member that is an object of numbers. `opening` runs from its name to its brace.
 std::span<char> without_object(std::span<char> line, std::string_view opening) {
   const std::string_view text(line);
-  const std::size_t name = text.find(opening);
+  const std::size_t name = find_word(text, opening);
   if (name == std::string_view::npos || !text.substr(0, name).ends_with(",\"")) return line;
   const std::size_t end = text.find('}', name);
   const bool is_flat =
@@ -100,7 +126,7 @@ std::span<char> without_object(std::span<char> line, std::string_view opening) {
 // accumulables without a JSON parser and cuts out both, so that the parser sees a seventh of the line.
 std::span<char> take_accumulables(std::span<char> line, std::vector<MetricUpdate>& updates) {
   constexpr std::string_view opening = R"(Accumulables":[)";
-  const std::size_t found = std::string_view(line).find(opening);
+  const std::size_t found = find_word(std::string_view(line), opening);
   if (found == std::string_view::npos) return line;
   const char* const first = line.data() + found + opening.size();
   LayoutCursor cursor{first, line.data() + line.size()};
@@ -201,7 +227,9 @@ void read_task_info(Field info, TaskEvent& event, std::vector<MetricUpdate>& upd
       task.speculative = value.is_bool() && value.get_bool().value_unsafe();
     else if (key == "Accumulables") {
       for_each_item(value, [&](Field item) {
-        add_update(updates, count_of(item["ID"]), text_of(item["Name"]), count_of(item["Update"]));
+        const std::string_view name = text_of(item["Name"]);
+        if (!name.starts_with("internal."))
+          add_update(updates, count_of(item["ID"]), is_kept_by_task(name), count_of(item["Update"]));
       });
     }
   });

@@ -310,7 +310,13 @@ class LogBuilder::State {
     if (!event.task.succeeded()) return;
     for (std::size_t i = event.first_update; i < event.end_update; ++i) {
       const MetricUpdate& update = updates[i];
-      StageMetric& metric = task_metrics_[{update.accumulator, event.stage}];
+      // A stage's tasks update the same few metrics, and its accumulators have neighbouring ids.
+      auto& [key, recent] = recent_metrics_[static_cast<std::size_t>(update.accumulator) % recent_metrics_.size()];
+      if (const std::pair wanted(update.accumulator, event.stage); recent == nullptr || key != wanted) {
+        key = wanted;
+        recent = &task_metrics_[wanted];
+      }
+      StageMetric& metric = *recent;
       metric.stage = event.stage;
       metric.total = std::min(metric.total + update.value, largest_count);
       if (update.value > metric.most)
@@ -376,6 +382,7 @@ class LogBuilder::State {
   std::unordered_map<int, std::vector<int>> jobs_of_stage_;
   std::map<std::int64_t, TaskEvent> running_;
   std::unordered_map<std::pair<std::int64_t, int>, StageMetric, MetricKeyHash> task_metrics_;
+  std::array<std::pair<std::pair<std::int64_t, int>, StageMetric*>, 256> recent_metrics_{};
   std::int64_t events_ = 0;
   std::int64_t bad_lines_in_a_row_ = 0;
 };
