@@ -13,9 +13,9 @@ struct Explained {
   std::optional<app::Applied> applied;
 };
 
-Explained explained(const Arguments& arguments) {
+Explained explained(const Arguments& arguments, const Gate& gate) {
   app::WhatIf what_if = what_if_of(arguments);
-  what_if.needs_limits = or_raise(parse_gate(arguments.all("--fail-on"))).headroom.has_value();
+  what_if.needs_limits = gate.headroom.has_value();
   const Progress progress;
   const app::InputPtr input = or_raise(app::open_input(*arguments.find("INPUT"), progress.job()));
   if (!arguments.has("--apply")) return {or_raise(input->explain(what_if, progress.job()))};
@@ -25,7 +25,7 @@ Explained explained(const Arguments& arguments) {
 
 ExitStatus run_explain(const Arguments& arguments) {
   const Gate gate = or_raise(parse_gate(arguments.all("--fail-on")));
-  const auto [report, applied] = explained(arguments);
+  const auto [report, applied] = explained(arguments, gate);
   if (applied) {
     print_report(report, arguments, app::applied_page(*applied),
                  formats::applied_json(report, applied->change, applied->dismissed));

@@ -113,18 +113,6 @@ Row row_at(const Batch& batch, std::size_t row, std::span<const DataType> types)
   return values;
 }
 
-std::vector<DataType> types_of(std::span<const Column> columns) {
-  std::vector<DataType> types;
-  for (const Column& column : columns) types.push_back(column.type);
-  return types;
-}
-
-std::vector<DataType> types_of(std::span<const ExprPtr> exprs) {
-  std::vector<DataType> types;
-  for (const ExprPtr& expr : exprs) types.push_back(expr->type);
-  return types;
-}
-
 VectorBuilder::VectorBuilder(const DataType& type, std::size_t rows, Scratch& scratch)
     : storage_(storage_of(type)),
       nested_(is_nested(type)),

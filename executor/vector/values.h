@@ -3,6 +3,7 @@
 #include <span>
 
 #include "executor/vector/vector.h"
+#include "model/expr/lists.h"
 #include "model/types/value.h"
 
 // Between vectors and the model's values. An array, map or struct is held as text whose bytes sort as the value does,
@@ -15,8 +16,6 @@ Value value_at(const Vector& vector, std::size_t row, const DataType& type);
 // The same, into a value whose memory it can use again.
 void read_value(const Vector& vector, std::size_t row, const DataType& type, Value& value);
 Row row_at(const Batch& batch, std::size_t row, std::span<const DataType> types);
-std::vector<DataType> types_of(std::span<const Column> columns);
-std::vector<DataType> types_of(std::span<const ExprPtr> exprs);
 
 std::string encode_nested(const Value& value);
 Value decode_nested(std::string_view bytes);

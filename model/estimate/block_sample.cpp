@@ -122,7 +122,7 @@ std::size_t block_rows(double mean, bool is_even, std::size_t draw) {
 double partition_wire_bytes(const Relation& relation, const BlockShape& shape, int partition, double share) {
   constexpr double enough_bytes = 64 * kib;
   const std::vector<Row>& sample = relation.sample();
-  const std::vector<DataType> types = types_of(refs_to(relation.columns()));
+  const std::vector<DataType> types = types_of(relation.columns());
   const double partition_rows = std::max(relation.count() * share, 1e-3);
   const PartitionKeys keys(relation, shape, partition, partition_rows);
   const std::size_t wanted = static_cast<std::size_t>(enough_bytes / (relation.sampled_row_bytes() + 4)) + 1;

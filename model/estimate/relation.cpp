@@ -53,7 +53,7 @@ void Relation::set_facts(RelationFacts facts) {
   constexpr double most_rows = 1e60;  // a chain of cross joins must stay finite
   facts_ = std::move(facts);
   facts_.rows = std::clamp(facts_.rows, 0.0, most_rows);
-  row_bytes_ = sampled_row_bytes_ = mean_row_bytes(sample(), types_of(refs_to(columns())));
+  row_bytes_ = sampled_row_bytes_ = mean_row_bytes(sample(), types_of(columns()));
   for (const auto& [column, bytes] : facts_.unsampled_bytes)
     row_bytes_ += position(column) < columns().size() ? bytes : 0;
 }
@@ -154,12 +154,6 @@ std::size_t sample_stride(std::size_t rows, std::size_t columns) {
   constexpr std::size_t most_values = 32'000;
   constexpr std::size_t fewest_rows = 250;
   return rows / std::max(most_values / std::max(columns, 1UZ), fewest_rows) + 1;
-}
-
-std::vector<DataType> types_of(std::span<const ExprPtr> exprs) {
-  std::vector<DataType> types;
-  for (const ExprPtr& expr : exprs) types.push_back(expr->type);
-  return types;
 }
 
 std::vector<ExprPtr> refs_to(std::span<const Column> columns) {

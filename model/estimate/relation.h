@@ -8,6 +8,7 @@
 
 #include "model/estimate/data_model.h"
 #include "model/estimate/distribution.h"
+#include "model/expr/lists.h"
 
 namespace joinscope {
 
@@ -86,7 +87,6 @@ class RowMapper {
 // Wide rows are sampled more thinly, or a long chain of joins would copy its columns over and over.
 std::size_t sample_stride(std::size_t rows, std::size_t columns);
 
-std::vector<DataType> types_of(std::span<const ExprPtr> exprs);
 std::vector<ExprPtr> refs_to(std::span<const Column> columns);
 std::vector<ColumnId> columns_read(std::span<const ExprPtr> exprs);
 

@@ -8,6 +8,7 @@
 #include "model/lift/given_statistics.h"
 #include "model/lift/logged_table.h"
 #include "model/log/failure.h"
+#include "model/plan/columns.h"
 #include "model/plan/traverse.h"
 
 namespace joinscope {
@@ -106,10 +107,7 @@ class EvidenceGatherer {
     if (exchange == nullptr || reader == nullptr) return;
     found.reader = reader->id;
     if (exchange->scheme != PartitionScheme::hash) return;
-    std::vector<ExprPtr> keys;
-    keys.reserve(exchange->keys.size());
-    for (const SortKey& key : exchange->keys) keys.push_back(key.expr);
-    add_profile(node, keys, profile_reads(*query_.log, *record.step, *reader));
+    add_profile(node, key_exprs(exchange->keys), profile_reads(*query_.log, *record.step, *reader));
   }
 
   // Spark's message says how much the first tasks had sent, and the others are taken to be like them.

@@ -5,22 +5,16 @@
 
 #include "model/conf/runtime_keys.h"
 #include "model/estimate/relation.h"
+#include "model/plan/columns.h"
 #include "model/predict/stage_walk.h"
 #include "model/work/task_limit.h"
 
 namespace joinscope {
 namespace {
 
-std::vector<ExprPtr> key_exprs(const Exchange& exchange) {
-  std::vector<ExprPtr> keys;
-  keys.reserve(exchange.keys.size());
-  for (const SortKey& key : exchange.keys) keys.push_back(key.expr);
-  return keys;
-}
-
 // Spark: RangePartitioner. Bounds are sampled keys, so there are no more partitions than keys, and no key is split.
 Spread range_spread(const Rows& rows, const Exchange& exchange) {
-  const KeySummary keys = rows.summary(key_exprs(exchange));
+  const KeySummary keys = rows.summary(key_exprs(exchange.keys));
   const double partitions =
       std::clamp(std::round(std::min(rows.count(), keys.distinct + 1)), 1.0, static_cast<double>(exchange.partitions));
   const double heaviest = partitions == 1 ? 1 : std::max({keys.heaviest_share, keys.null_share, 1 / partitions});
@@ -33,7 +27,7 @@ Spread range_spread(const Rows& rows, const Exchange& exchange) {
 Spread spread_of(const Rows& rows, const Exchange& exchange) {
   check_task_count(exchange.partitions, "a shuffle's reader",
                    "lower spark.sql.shuffle.partitions, or the count in the query's hint");
-  if (exchange.scheme == PartitionScheme::hash) return rows.spread(key_exprs(exchange), exchange.partitions);
+  if (exchange.scheme == PartitionScheme::hash) return rows.spread(key_exprs(exchange.keys), exchange.partitions);
   if (exchange.scheme == PartitionScheme::range) return range_spread(rows, exchange);
   const int partitions = exchange.scheme == PartitionScheme::single ? 1 : exchange.partitions;
   return {.shares = std::vector(partitions, 1.0 / partitions)};
@@ -43,7 +37,8 @@ Spread spread_of(const Rows& rows, const Exchange& exchange) {
 std::vector<ShuffleBlocks::Concentrated> concentrated_keys(const TaskFlow& flow, const Exchange& exchange,
                                                            const Spread& spread) {
   std::vector<ShuffleBlocks::Concentrated> found;
-  if (!flow.layout || !std::ranges::is_permutation(columns_read(flow.layout->keys), columns_read(key_exprs(exchange))))
+  if (!flow.layout ||
+      !std::ranges::is_permutation(columns_read(flow.layout->keys), columns_read(key_exprs(exchange.keys))))
     return found;
   const Spread before = flow.rows->spread(flow.layout->keys, flow.layout->partitions);
   for (std::size_t i = 0; i < std::min(spread.hot.size(), before.hot.size()); ++i) {
@@ -100,7 +95,7 @@ class StagePredictor {
  private:
   std::vector<PartitionSize> partition_sizes(const TaskFlow& flow, const Exchange& exchange, Spread& spread) {
     const bool is_hashed = exchange.scheme == PartitionScheme::hash;
-    const BlockShape shape{.keys = is_hashed ? key_exprs(exchange) : std::vector<ExprPtr>{},
+    const BlockShape shape{.keys = is_hashed ? key_exprs(exchange.keys) : std::vector<ExprPtr>{},
                            .partitions = static_cast<int>(spread.shares.size()),
                            .maps = std::round(flow.busy_tasks()),
                            .codec = shuffle_codec(inputs_.conf)};

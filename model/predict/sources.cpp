@@ -5,6 +5,7 @@
 #include "model/core/text.h"
 #include "model/estimate/draws.h"
 #include "model/estimate/relation.h"
+#include "model/plan/columns.h"
 #include "model/planner/file_splits.h"
 
 namespace joinscope {
@@ -138,10 +139,7 @@ TaskFlow read_flow(const Plan& node, RowsPtr rows, const PredictedStage& source)
   flow.wire_ratio = std::min(1.0, wire_bytes / std::max(row_bytes, 1.0));
   if (exchange.scheme != PartitionScheme::hash || read.local) return flow;
 
-  std::vector<ExprPtr> keys;
-  keys.reserve(exchange.keys.size());
-  for (const SortKey& key : exchange.keys) keys.push_back(key.expr);
-  layout.keys = carried_keys(keys, refs_to(read.source->output), node.output);
+  layout.keys = carried_keys(key_exprs(exchange.keys), refs_to(read.source->output), node.output);
   flow.layout = std::move(layout);
   name_hot_keys(flow, read, source);
   return flow;
