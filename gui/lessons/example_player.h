@@ -36,7 +36,7 @@ class ExamplePlayer : public QWidget {
   std::vector<Place> places_;  // every step of every board
   int at_ = 0;
   bool playing_ = false;
-  QVariantAnimation motion_;  // of a position among the places
+  QVariantAnimation motion_{this};  // of a position among the places
   QTimer pause_;
   SlideView* view_ = new SlideView;
   QTabBar* cases_ = new QTabBar;
