@@ -79,6 +79,15 @@ LessonFigures::Reading LessonFigures::read(const std::string& name, const Source
         hint ? fmt::format("did you mean {:?}?", *hint) : "write CASE.FIGURE; a case that fails has no seconds", where);
 }
 
+std::vector<std::string> LessonFigures::amounts_named_in(const std::string& text) const {
+  std::map<std::size_t, std::string> by_place;
+  for (const auto& [name, reading] : readings_) {
+    const std::size_t place = std::min(text.find(name + " "), text.find(name + "}"));
+    if (reading.number && place != std::string::npos) by_place[place] = name.substr(name.rfind('.') + 1);
+  }
+  return by_place | std::views::values | std::ranges::to<std::vector>();
+}
+
 std::string LessonFigures::filled(const formats::LessonText& text) const {
   std::string result;
   std::string_view rest = text.text;

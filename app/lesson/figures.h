@@ -2,6 +2,7 @@
 
 #include <map>
 #include <string>
+#include <vector>
 
 #include "formats/lesson/lesson.h"
 #include "model/report/report.h"
@@ -20,6 +21,9 @@ class LessonFigures {
 
   bool has(const std::string& name) const { return readings_.contains(name); }
   Reading read(const std::string& name, const SourceLocation& where) const;
+
+  // The figures with a number that the text names, in its order and without their cases: "seconds".
+  std::vector<std::string> amounts_named_in(const std::string& text) const;
 
   // The text with each "{case.figure}" filled in.
   std::string filled(const formats::LessonText& text) const;

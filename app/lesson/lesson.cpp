@@ -81,14 +81,14 @@ class Answers {
     return {cases_, mapped(figures, [&](const formats::LessonText& figure) { return bars(figure); })};
   }
 
-  PosedQuestion posed(const std::vector<formats::LessonText>& figures) const {
+  PosedQuestion posed() const {
     Draft draft = case_draft(question_, 0);
     return {.ask = say(question_.ask),
             .code = question_.shows_plan ? plan_text_ : formats::scenario_form(*draft.text).sql,
             .choices = mapped(question_.choices, [&](const std::string& choice) { return say(choice); }),
             .right = question_.right,
             .reveal = say(question_.reveal),
-            .chart = chart(figures),
+            .chart = chart(figures_in_question()),
             .draft = std::move(draft)};
   }
 
@@ -100,6 +100,21 @@ class Answers {
   }
 
  private:
+  // What the proof and the answer speak of, and then the time.
+  std::vector<formats::LessonText> figures_in_question() const {
+    constexpr std::size_t most = 2;
+    std::string text;
+    for (const formats::LessonText& claim : question_.proof) text += claim.text + " ";
+    std::vector<formats::LessonText> figures;
+    for (std::string& name : figures_.amounts_named_in(text + question_.reveal.text)) {
+      if (figures.size() < most && name != "seconds" &&
+          !std::ranges::contains(figures, name, &formats::LessonText::text))
+        figures.push_back({std::move(name)});
+    }
+    figures.push_back({"seconds"});
+    return figures;
+  }
+
   CaseBars bars(const formats::LessonText& figure) const {
     const auto names = mapped(question_.cases, [&](const auto& one) { return one.name + "." + figure.text; });
     const bool is_known = std::ranges::any_of(names, [&](const std::string& name) { return figures_.has(name); });
@@ -159,7 +174,7 @@ Expected<PreparedLesson> prepare_lesson(const std::filesystem::path& path, const
       job.report("Computing the lesson",
                  static_cast<double>(prepared.questions.size()) / static_cast<double>(lesson.questions.size()));
       const Answers answers(question, path, words, job);
-      prepared.questions.push_back(answers.posed({{"seconds"}, {"shuffled"}}));
+      prepared.questions.push_back(answers.posed());
       if (prepared.questions.size() > 1) continue;
       prepared.title = answers.say(lesson.title);
       prepared.about = answers.say(lesson.about);

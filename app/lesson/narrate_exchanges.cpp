@@ -26,7 +26,7 @@ Message partitioning_caption(const Exchange& exchange, std::size_t partitions) {
     case PartitionScheme::single: return "Every row is bound for the same, single partition.";
   }
   const auto names = mapped(exchange.keys, [](const SortKey& key) { return to_string(*key.expr); });
-  return message("Each task works out a partition for each row: hash({}) mod {}. Equal keys get equal numbers.",
+  return message("Each task works out a partition for each row: hash({}) mod {}. Equal values get equal numbers.",
                  fmt::to_string(fmt::join(names, ", ")), partitions);
 }
 
@@ -75,6 +75,9 @@ void Narrator::tell_shuffles(const std::vector<Shuffle>& shuffles, const std::ve
   std::vector<Flow> partitioned;
   std::size_t moved = 0;
   for (const Shuffle& shuffle : shuffles) {
+    const std::vector<SortKey>& keys = shuffle.exchange->as<Exchange>()->keys;
+    if (!keys.empty() && set_.is_key(to_string(*keys.front().expr)))
+      shuffle.flow->shuffled_by = to_string(*keys.front().expr);
     Flow flow = set_.descendant(*shuffle.flow, shuffle.read->output, rows_of(*shuffle.exchange), Passage::moved);
     for (int partition = 0; Share& share : flow.shares) {
       for (const Token& token : share.tokens) {
@@ -95,6 +98,9 @@ void Narrator::tell_shuffles(const std::vector<Shuffle>& shuffles, const std::ve
   if (is_local) {
     for (const Shuffle& shuffle : shuffles) {
       Flow read = set_.descendant(*shuffle.flow, shuffle.read->output, rows_of(*shuffle.read), Passage::in_place);
+      if (read.shares.size() != shuffle.flow->shares.size()) {
+        for (Share& share : read.shares) share.title = message("Task {}", ++scan_tasks_);
+      }
       *shuffle.flow = std::move(read);
     }
     return show(
@@ -114,7 +120,7 @@ void Narrator::tell_shuffles(const std::vector<Shuffle>& shuffles, const std::ve
            : message("One side, {}, is already partitioned by this key, so it stays. Only {} is shuffled: {}.",
                      staying.front()->label, shuffles.front().flow->label, rows_phrase(moved)),
        bands);
-  mark_still();
+  if (board_.still == 0 || !staying.empty()) mark_still();
   tell_pile_up(*std::ranges::max_element(shuffles, {}, [](const Shuffle& one) { return one.flow->count(); }),
                bands.back());
   tell_adaptive_reads(shuffles, all);
@@ -195,7 +201,7 @@ void Narrator::tell_adaptive_reads(const std::vector<Shuffle>& shuffles, const s
                 "them all of the other side's rows of that partition.",
                 parts.begin()->first, parts.begin()->second),
         {partitions, set_.band_of(for_drawing(all), split)});
-    board_.still = board_.scenes.size() - 1;
+    mark_still();
   }
   if (!merged.tones.empty()) {
     show("AQE merges", "Small neighbouring partitions are not worth a task each, so AQE has one task read several.",
@@ -207,7 +213,11 @@ void Narrator::tell_adaptive_reads(const std::vector<Shuffle>& shuffles, const s
 void Narrator::tell_broadcast(const Plan& read, Flow* small, Flow& large, Flow& copies) {
   const StageId stage = read.as<StageRead>()->stage;
   const std::vector<ExprPtr>& keys = trace_.stages.at(stage)->as<BroadcastExchange>()->keys;
-  for (int executor = 0; Share& share : large.shares) share.title = message("Executor {}", ++executor);
+  for (std::size_t at = 0; at < large.shares.size(); ++at) {
+    if (at == executor_boxes_.size()) executor_boxes_.push_back(large.shares[at].box);
+    large.shares[at].box = executor_boxes_[at];
+    large.shares[at].title = message("Executor {}", at + 1);
+  }
   if (small != nullptr) {
     Flow driver{small->label, small->columns, {{set_.new_id(), "Driver", {}, small->count()}}};
     std::vector<Token>& collected = driver.shares.front().tokens;
@@ -237,10 +247,11 @@ void Narrator::tell_broadcast(const Plan& read, Flow* small, Flow& large, Flow& 
     copies.shares.push_back(set_.copy_of(driver.shares.front()));
   share_boxes(copies, large);
   if (small == nullptr) {
-    return show("Reuse the broadcast",
-                message("This join needs the same rows and key of {} as the last one, so it uses the copy that each "
-                        "executor already holds. Nothing is read, collected or sent.",
-                        driver.label));
+    show("Reuse the broadcast",
+         message("This join needs the same rows and key of {} as the last one, so it uses the copy that each "
+                 "executor already holds. Nothing is read, collected or sent.",
+                 driver.label));
+    return mark_still();
   }
   show("Broadcast",
        message("Every executor gets a whole copy of {}, so {} rows are held in all. Not one row of {} has moved.",

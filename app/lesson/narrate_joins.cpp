@@ -95,7 +95,7 @@ std::pair<Flow*, Flow*> Narrator::meet_by_key(const Plan& plan) {
                  "are not sorted.",
                  built.label, flows[std::to_underlying(other(build))]->label),
          std::vector<Band>{set_.band_of({flows[0], flows[1]})});
-    board_.still = board_.scenes.size() - 1;
+    mark_still();
     return {flows[std::to_underlying(other(build))], &built};
   }
   std::vector<Message> sorted;
@@ -119,6 +119,7 @@ Flow& Narrator::tell_join(const Plan& plan) {
   const Side first_side = merges || !join.build() ? Side::left : other(*join.build());
   Meeting meeting{join, first_side, *first, *second, set_.flow_of("output", plan.output, rows_of(plan))};
   Flow& output = meeting.output;
+  output.shuffled_by = first->shuffled_by;
   const bool lines_up = output.shares.size() == first->shares.size() && first->shares.size() == second->shares.size();
   if (lines_up) {
     share_boxes(output, *first);
@@ -129,6 +130,11 @@ Flow& Narrator::tell_join(const Plan& plan) {
             token.sources.push_back(origin->id);
         }
       }
+      // Spark puts out rows in the order of the side that it streams, and the executor need not.
+      std::ranges::stable_sort(output.shares[task].tokens, {}, [&](const Token& token) {
+        return std::ranges::find_if(first->shares[task].tokens,
+                                    [&](const Token& row) { return comes_from(token, row); });
+      });
     }
   }
 
@@ -152,6 +158,7 @@ Flow& Narrator::tell_join(const Plan& plan) {
     show_meeting(meeting, "Join",
                  message("Every row is tested against every row of the other side, which gives {}.", rows), {});
   }
+  output.label = Message::verbatim(first->label.str() + " + " + second->label.str());
   *first = std::move(output);
   retire(*second);
   return *first;
@@ -193,6 +200,8 @@ void Narrator::follow_merge(const Meeting& meeting) {
     const std::string their_label = value_label(theirs.front(), join.right_keys.front()->type);
     const bool matches = ours == theirs && !has_null(ours);
     const bool left_moves = matches || ours <= theirs;
+    const std::span<const Token> lefts_before = lefts;
+    const std::span<const Token> rights_before = rights;
     const Comparison compared{lefts.front().id, rights.front().id, matches};
     emphasis.marked.clear();
     std::size_t emitted = left_moves ? pass(lefts, left_key) : 0;
@@ -208,7 +217,12 @@ void Narrator::follow_merge(const Meeting& meeting) {
                                left_moves ? our_label : their_label, left_moves ? their_label : our_label,
                                left_moves ? left.label : right.label),
                  emphasis);
-    board_.scenes.back().comparisons = {compared};
+    std::vector<Comparison>& lines = board_.scenes.back().comparisons;
+    if (!matches) lines.push_back(compared);
+    for (const Token& one : lefts_before.first(lefts_before.size() - lefts.size())) {
+      for (const Token& match : rights_before.first(rights_before.size() - rights.size()))
+        lines.push_back({one.id, match.id, true});
+    }
     emphasis.faded.insert_range(passed);
   }
 }
@@ -240,7 +254,6 @@ void Narrator::follow_probes(const Meeting& meeting) {
                            "{}. Tests so far: {}.",
                            comparisons.size(), built.label, emitted, tested),
                    emphasis);
-      board_.still = board_.scenes.size() - 1;
     } else {
       const std::string label = value_label(key.front(), join.keys(side).front()->type);
       show_meeting(
@@ -255,6 +268,7 @@ void Narrator::follow_probes(const Meeting& meeting) {
           emphasis);
     }
     board_.scenes.back().comparisons = std::move(comparisons);
+    if (tested > 0 && join.condition && emphasis.faded.empty()) mark_still();
     emphasis.faded.insert(row.id);
   }
 }

@@ -23,6 +23,13 @@ Message filter_caption(const Filter& filter, const Flow& flow, std::size_t befor
                  flow.label);
 }
 
+Message traffic_caption(std::size_t shuffled, std::size_t broadcast) {
+  if (shuffled == 0 && broadcast == 0) return "No row was shuffled or broadcast.";
+  if (broadcast == 0) return message("The run shuffled {}.", rows_phrase(shuffled));
+  if (shuffled == 0) return message("The run broadcast {} and shuffled none.", rows_phrase(broadcast));
+  return message("The run shuffled {} and broadcast {}.", rows_phrase(shuffled), rows_phrase(broadcast));
+}
+
 }  // namespace
 
 Storyboard Narrator::tell_all(const std::string& moral) {
@@ -32,8 +39,8 @@ Storyboard Narrator::tell_all(const std::string& moral) {
   Flow& result = tell(*trace_.result);
   result.label = "result";
   show("Result",
-       message("The result has {}. The run shuffled {} and broadcast {}. {}", rows_phrase(result.count()),
-               rows_phrase(shuffled_rows_), rows_phrase(broadcast_rows_), moral),
+       message("The result has {}. {} {}", rows_phrase(result.count()),
+               traffic_caption(shuffled_rows_, broadcast_rows_), moral),
        {.shows_load = true});
   return std::move(board_);
 }
@@ -93,13 +100,14 @@ void Narrator::tell_in_place(const Plan& plan, Flow& flow) {
   } else if (const auto* project = plan.as<Project>()) {
     for (const auto& [column, expr] : project->columns) {
       if (!set_.shows(column) || expr->kind == ExprKind::column || expr->kind == ExprKind::literal) continue;
-      return show("Add a column",
-                  message("Each row of {} gets a column {}, worked out from the row itself. No row moves.", flow.label,
-                          column.name));
+      Message caption = message("Each row of {} gets a column {}, worked out from the row itself. No row moves.",
+                                flow.label, column.name);
+      if (set_.is_key("+" + column.name)) caption = message("{} It stands after the dot in the key.", caption);
+      return show("Add a column", caption);
     }
   } else if (const auto* generate = plan.as<Generate>()) {
-    show("Copy rows", message("explode copies a row of {} once for each {} that it needs: {} become {}.", flow.label,
-                              generate->generated.back().name, rows_phrase(before), flow.count()));
+    show("Copy rows", message("The explode function copies a row of {} once for each {} that it needs: {} become {}.",
+                              flow.label, generate->generated.back().name, rows_phrase(before), flow.count()));
   } else if (const auto* limit = plan.as<Limit>()) {
     show("Keep the first rows", message("Each task keeps no more than the first {} in the query's order.",
                                         rows_phrase(static_cast<std::size_t>(limit->rows))));
@@ -151,6 +159,7 @@ Flow& Narrator::tell_union(const Plan& plan) {
   }
   Flow& flow = live_.emplace_front(std::move(all));
   show("Union", "UNION ALL puts the tasks of its inputs side by side. No row moves.");
+  if (shuffled_rows_ > 0) mark_still();
   return flow;
 }
 
@@ -175,8 +184,6 @@ void Narrator::show(Message title, Message caption, const Emphasis& emphasis) {
   show(std::move(title), std::move(caption), std::vector<Band>{set_.band_of(live(), emphasis)});
 }
 
-void Narrator::mark_still() {
-  if (board_.still == 0) board_.still = board_.scenes.size() - 1;
-}
+void Narrator::mark_still() { board_.still = board_.scenes.size() - 1; }
 
 }  // namespace joinscope::app

@@ -66,13 +66,14 @@ class Narrator {
   void retire(const Flow& flow);
   void show(Message title, Message caption, std::vector<Band> bands);
   void show(Message title, Message caption, const Emphasis& emphasis = {});
-  void mark_still();
+  void mark_still();  // the last scene
 
   const exec::Trace& trace_;
   StageSet set_;
   bool close_up_;
-  std::list<Flow> live_;          // rows that wait for their next operator
-  std::map<StageId, Flow> sent_;  // what each exchange was given, for a second reader
+  std::list<Flow> live_;             // rows that wait for their next operator
+  std::map<StageId, Flow> sent_;     // what each exchange was given, for a second reader
+  std::vector<int> executor_boxes_;  // which all broadcast joins share
   int scan_tasks_ = 0;
   std::size_t shuffled_rows_ = 0;
   std::size_t broadcast_rows_ = 0;

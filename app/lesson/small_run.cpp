@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 #include <tuple>
 
 #include "app/draft/knobs.h"
@@ -119,6 +120,12 @@ RowFace put_example(const SmallRun& run, Scenario& scenario, const std::filesyst
   }
   for (const formats::ExampleTable& table : run.tables) {
     for (const std::string& column : table.columns) face.hidden.erase(column);
+    // A key has one colour in all of a lesson's runs, in whatever order they read the rows.
+    const auto key = std::ranges::find_first_of(table.columns, run.key);
+    if (key == table.columns.end()) continue;
+    for (const formats::ExampleTable::Values& row : table.files | std::views::join) {
+      if (const auto& value = row.at(key - table.columns.begin())) face.colours.emplace(*value, face.colours.size());
+    }
   }
   return face;
 }

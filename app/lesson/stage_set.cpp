@@ -50,6 +50,7 @@ Flow StageSet::descendant(const Flow& from, const std::vector<Column>& columns, 
                           Passage passage) {
   const bool in_place = passage == Passage::in_place && rows.size() == from.shares.size();
   Flow flow = flow_of(from.label, columns, rows);
+  flow.shuffled_by = from.shuffled_by;
   if (in_place) share_boxes(flow, from);
   std::set<int> taken;
   for (std::size_t task = 0; task < flow.shares.size(); ++task) {
@@ -87,7 +88,9 @@ bool StageSet::shows(const Column& column) const {
 ShownColumns StageSet::shown_columns(const Flow& flow) const {
   ShownColumns shown;
   std::set<std::string> named;
-  for (const std::string& entry : face_.key) {
+  std::vector<std::string> keys{flow.shuffled_by};
+  keys.append_range(face_.key);
+  for (const std::string& entry : keys) {
     const bool is_further_part = entry.starts_with('+');
     const auto column = std::ranges::find(flow.columns, entry.substr(is_further_part ? 1 : 0), &Column::name);
     if (is_further_part != named.empty() && column != flow.columns.end() && named.insert(column->name).second)
@@ -107,11 +110,11 @@ Chip StageSet::chip_of(const Flow& flow, const Token& token) {
   const auto [key, rest] = shown_columns(flow);
   Chip chip{.id = token.id,
             .key = fmt::to_string(fmt::join(mapped(key, label), "·")),
-            .text = fmt::to_string(fmt::join(mapped(rest, label), "  ")),
+            .cells = mapped(rest, label),
             .colour = Chip::null_colour,
             .sources = token.sources};
   if (!key.empty() && !token.values[key.front()].is_null())
-    chip.colour = colours_.emplace(label(key.front()), colours_.size()).first->second;
+    chip.colour = face_.colours.emplace(label(key.front()), face_.colours.size()).first->second;
   return chip;
 }
 

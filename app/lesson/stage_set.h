@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <map>
@@ -37,6 +38,7 @@ struct Flow {
   std::vector<Share> shares;
   const Plan* leaf = nullptr;  // while it is as that scan read it
   bool is_hash_table = false;
+  std::string shuffled_by;  // the column that last decided its tasks, which its rows then show as their key
 
   std::size_t count() const;
   bool is_whole() const;  // every row is there
@@ -54,6 +56,7 @@ struct Emphasis {
 struct RowFace {
   std::vector<std::string> key;  // the first of these that it has, and then those that are written "+name"
   std::set<std::string> hidden;
+  std::map<std::string, int> colours;  // by key; other keys get theirs when they are first seen
 };
 
 // By their positions.
@@ -80,13 +83,13 @@ class StageSet {
 
   Band band_of(const std::vector<const Flow*>& flows, const Emphasis& emphasis = {});
   bool shows(const Column& column) const;
+  bool is_key(const std::string& name) const { return std::ranges::contains(face_.key, name); }
   ShownColumns shown_columns(const Flow& flow) const;
 
  private:
   Chip chip_of(const Flow& flow, const Token& token);
 
   RowFace face_;
-  std::map<std::string, int> colours_;
   int last_id_ = 0;
 };
 

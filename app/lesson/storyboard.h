@@ -15,9 +15,9 @@ struct Chip {
   static constexpr int null_colour = -1;
 
   int id = 0;
-  std::string key;  // empty for a row without one
-  std::string text;
-  int colour = 0;  // the same for equal keys
+  std::string key;                 // empty for a row without one
+  std::vector<std::string> cells;  // its other columns
+  int colour = 0;                  // the same for equal keys
   std::vector<int> sources;
   std::string tag;      // its partition, just before a shuffle
   bool hidden = false;  // its place is kept for a later scene

@@ -52,8 +52,29 @@ class TileRow : public Canvas {
 
 }  // namespace
 
+Snippet::Snippet(const QString& code) {
+  more_->setObjectName("more code");
+  more_->setProperty("role", "link");
+  setLayout(box(QBoxLayout::TopToBottom, {label_, more_}));
+  layout()->setSpacing(2);
+  layout()->setAlignment(more_, Qt::AlignLeft);
+  show_code(code);
+}
+
+void Snippet::show_code(const QString& code) {
+  constexpr int first_lines = 6;
+  code_ = code;
+  const auto lines = code.count('\n') + 1;
+  const bool is_long = lines > 2 * qsizetype{first_lines};
+  label_->setText(is_long && !is_open_ ? code.section('\n', 0, first_lines - 1) + "\n…" : code);
+  more_->setText(is_open_ ? Tr::tr("Show less") : Tr::tr("Show all %1 lines").arg(lines));
+  more_->setVisible(is_long);
+}
+
 QLabel* text_label(const QString& text, Tone tone, const char* role) {
-  QLabel* label = plain_label(text, role);
+  static const QRegularExpression unit(R"((?<=\d) (?=(ms|s|min|h|[KMGTP]iB|billion)\b))");
+  // A line must not break between a number and its unit.
+  QLabel* label = plain_label(QString(text).replace(unit, "\u00A0"), role);
   set_tone(*label, tone);
   label->setWordWrap(true);
   label->setAlignment(Qt::AlignLeft | Qt::AlignTop);

@@ -12,6 +12,22 @@ QLabel* text_label(const QString& text, Tone tone = Tone::plain, const char* rol
 QLabel* badge(const QString& text, Tone tone);
 QPushButton* primary_button(const QString& text, const std::function<void()>& on_click);
 
+// Code to read and copy. Of a long one it shows the start, until the user asks for the rest.
+class Snippet : public QWidget {
+ public:
+  explicit Snippet(const QString& code);
+  void show_code(const QString& code);
+
+ private:
+  QString code_;
+  bool is_open_ = false;
+  QLabel* label_ = text_label("", Tone::plain, "snippet");
+  QPushButton* more_ = button("", [this] {
+    is_open_ = !is_open_;
+    show_code(code_);
+  });
+};
+
 // A framed column. A tone gives it a coloured edge.
 class CardFrame : public QFrame {
  public:

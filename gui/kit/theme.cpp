@@ -66,7 +66,7 @@ QString card_styles(const Theme& colours) {
     QLineEdit { background: %1; border: 1px solid %2; border-radius: 5px; padding: 3px 5px }
     QLineEdit:focus { border-color: %4 }
     QHeaderView { background: %1 }
-    QHeaderView::section { background: %1; color: %5; border: 0; border-bottom: 1px solid %2; padding: 4px 4px }
+    QHeaderView::section { background: %1; color: %5; border: 0; border-bottom: 1px solid %2; padding: 4px 5px }
     QAbstractScrollArea::corner { background: transparent; border: 0 }
     QTabBar { font-size: %9pt }
     QSplitter::handle { background: transparent }

@@ -60,16 +60,21 @@ QString finding_name(const Finding& finding) {
   static const std::map<std::string_view, const char*> names{
       {"assumed_default", QT_TRANSLATE_NOOP("joinscope", "Assumption")},
       {"cache", QT_TRANSLATE_NOOP("joinscope", "Cache")},
+      {"cast_on_key", QT_TRANSLATE_NOOP("joinscope", "Cast on a key")},
       {"data_error", QT_TRANSLATE_NOOP("joinscope", "Data error")},
+      {"duplicate_keys", QT_TRANSLATE_NOOP("joinscope", "Duplicate keys")},
       {"failure", QT_TRANSLATE_NOOP("joinscope", "Failure")},
       {"garbage_collection", QT_TRANSLATE_NOOP("joinscope", "Garbage collection")},
+      {"gzip_write", QT_TRANSLATE_NOOP("joinscope", "Gzip output")},
       {"input_skew", QT_TRANSLATE_NOOP("joinscope", "Skew")},
+      {"join_order", QT_TRANSLATE_NOOP("joinscope", "Join order")},
       {"large_broadcast", QT_TRANSLATE_NOOP("joinscope", "Large broadcast")},
       {"limit_broken", QT_TRANSLATE_NOOP("joinscope", "Over a limit")},
       {"limit_close", QT_TRANSLATE_NOOP("joinscope", "Near a limit")},
       {"longest_stage", QT_TRANSLATE_NOOP("joinscope", "Longest stage")},
       {"lost_events", QT_TRANSLATE_NOOP("joinscope", "Lost events")},
       {"lost_executors", QT_TRANSLATE_NOOP("joinscope", "Lost executors")},
+      {"missed_broadcast", QT_TRANSLATE_NOOP("joinscope", "Missed broadcast")},
       {"needless_repartition", QT_TRANSLATE_NOOP("joinscope", "Needless repartition")},
       {"nested", QT_TRANSLATE_NOOP("joinscope", "Nested queries")},
       {"nested_loop", QT_TRANSLATE_NOOP("joinscope", "Nested loop")},
@@ -77,8 +82,11 @@ QString finding_name(const Finding& finding) {
       {"python_udf", QT_TRANSLATE_NOOP("joinscope", "Python UDF")},
       {"repeated_work", QT_TRANSLATE_NOOP("joinscope", "Repeated work")},
       {"retries", QT_TRANSLATE_NOOP("joinscope", "Retries")},
+      {"schema_inference", QT_TRANSLATE_NOOP("joinscope", "Schema inference")},
       {"slow_host", QT_TRANSLATE_NOOP("joinscope", "Slow host")},
       {"small_files", QT_TRANSLATE_NOOP("joinscope", "Small files")},
+      {"small_input_files", QT_TRANSLATE_NOOP("joinscope", "Small input files")},
+      {"sorted_write", QT_TRANSLATE_NOOP("joinscope", "Sorted write")},
       {"spark_warning", QT_TRANSLATE_NOOP("joinscope", "Spark's warning")},
       {"spill", QT_TRANSLATE_NOOP("joinscope", "Spill")},
       {"still_running", QT_TRANSLATE_NOOP("joinscope", "Still running")},
@@ -89,8 +97,10 @@ QString finding_name(const Finding& finding) {
       {"uncertain_outcome", QT_TRANSLATE_NOOP("joinscope", "Uncertain outcome")},
       {"unchecked_version", QT_TRANSLATE_NOOP("joinscope", "Unchecked version")},
       {"unknown_size", QT_TRANSLATE_NOOP("joinscope", "Unknown size")},
+      {"unmatched_shuffle", QT_TRANSLATE_NOOP("joinscope", "Needless shuffle")},
       {"unpruned_partitions", QT_TRANSLATE_NOOP("joinscope", "Partitions not pruned")},
-      {"waiting_for_executors", QT_TRANSLATE_NOOP("joinscope", "Late executors")}};
+      {"waiting_for_executors", QT_TRANSLATE_NOOP("joinscope", "Late executors")},
+      {"window", QT_TRANSLATE_NOOP("joinscope", "Window")}};
   if (const auto name = names.find(finding.kind); name != names.end()) return Tr::tr(name->second);
   return finding.kind.starts_with("driver") ? Tr::tr("Driver") : qt(capitalized(finding.kind)).replace('_', ' ');
 }

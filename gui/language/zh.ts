@@ -164,8 +164,16 @@
         <translation>缓存</translation>
     </message>
     <message>
+        <source>Cast on a key</source>
+        <translation>key 类型转换</translation>
+    </message>
+    <message>
         <source>Data error</source>
         <translation>数据错误</translation>
+    </message>
+    <message>
+        <source>Duplicate keys</source>
+        <translation>重复 key</translation>
     </message>
     <message>
         <source>Failure</source>
@@ -176,8 +184,16 @@
         <translation>垃圾回收</translation>
     </message>
     <message>
+        <source>Gzip output</source>
+        <translation>Gzip 输出</translation>
+    </message>
+    <message>
         <source>Skew</source>
         <translation>数据倾斜</translation>
+    </message>
+    <message>
+        <source>Join order</source>
+        <translation>Join 顺序</translation>
     </message>
     <message>
         <source>Large broadcast</source>
@@ -202,6 +218,10 @@
     <message>
         <source>Lost executors</source>
         <translation>Executor 丢失</translation>
+    </message>
+    <message>
+        <source>Missed broadcast</source>
+        <translation>未广播</translation>
     </message>
     <message>
         <source>Needless repartition</source>
@@ -232,12 +252,24 @@
         <translation>重试</translation>
     </message>
     <message>
+        <source>Schema inference</source>
+        <translation>Schema 推断</translation>
+    </message>
+    <message>
         <source>Slow host</source>
         <translation>慢节点</translation>
     </message>
     <message>
         <source>Small files</source>
         <translation>小文件</translation>
+    </message>
+    <message>
+        <source>Small input files</source>
+        <translation>输入小文件</translation>
+    </message>
+    <message>
+        <source>Sorted write</source>
+        <translation>排序写入</translation>
     </message>
     <message>
         <source>Spark&apos;s warning</source>
@@ -280,12 +312,20 @@
         <translation>大小未知</translation>
     </message>
     <message>
+        <source>Needless shuffle</source>
+        <translation>多余的 Shuffle</translation>
+    </message>
+    <message>
         <source>Partitions not pruned</source>
         <translation>分区未裁剪</translation>
     </message>
     <message>
         <source>Late executors</source>
         <translation>Executor 迟到</translation>
+    </message>
+    <message>
+        <source>Window</source>
+        <translation>窗口函数</translation>
     </message>
     <message>
         <source>Driver</source>
@@ -448,8 +488,40 @@
         <translation>中位数 Task</translation>
     </message>
     <message>
-        <source>Rows of the busiest task</source>
-        <translation>最忙 Task 的行数</translation>
+        <source>Most rows shuffled to a task</source>
+        <translation>单个 Task 的最大 Shuffle 行数</translation>
+    </message>
+    <message>
+        <source>Executors</source>
+        <translation>Executor 数</translation>
+    </message>
+    <message>
+        <source>Rows of the join</source>
+        <translation>Join 输出行数</translation>
+    </message>
+    <message>
+        <source>Comparisons</source>
+        <translation>比较次数</translation>
+    </message>
+    <message>
+        <source>Joins that AQE splits</source>
+        <translation>被 AQE 拆分的 Join</translation>
+    </message>
+    <message>
+        <source>Shuffled rows</source>
+        <translation>Shuffle 行数</translation>
+    </message>
+    <message>
+        <source>Tasks after the shuffle</source>
+        <translation>Shuffle 后的 Task 数</translation>
+    </message>
+    <message>
+        <source>Built table</source>
+        <translation>构建后的表</translation>
+    </message>
+    <message>
+        <source>Copy on each executor</source>
+        <translation>每个 Executor 上的副本</translation>
     </message>
     <message>
         <source>Shuffles</source>
@@ -494,6 +566,10 @@
     <message>
         <source>Predicted at full size</source>
         <translation>完整规模下的预测</translation>
+    </message>
+    <message>
+        <source>%1 (fails)</source>
+        <translation>%1（失败）</translation>
     </message>
     <message>
         <source>The answer is “%1”.</source>
@@ -1715,6 +1791,14 @@
         <source>Compare with a log…</source>
         <translation>与日志比较…</translation>
     </message>
+    <message>
+        <source>Show less</source>
+        <translation>收起</translation>
+    </message>
+    <message>
+        <source>Show all %1 lines</source>
+        <translation>显示全部 %1 行</translation>
+    </message>
 </context>
 <context>
     <name>lessons</name>
@@ -2079,10 +2163,6 @@
         <translation>提示告诉了 Spark 它估计不出的事实。</translation>
     </message>
     <message>
-        <source>Size that the catalog reports for users</source>
-        <translation>Catalog 报告的 users 大小</translation>
-    </message>
-    <message>
         <source>The rows never change. Only Spark&apos;s estimate does, and the plan follows the estimate.</source>
         <translation>数据始终没变，变的只是 Spark 的估计，而计划跟着估计走。</translation>
     </message>
@@ -2319,10 +2399,6 @@
         <translation>不能，本来就没有长尾 Task</translation>
     </message>
     <message>
-        <source>Each map task sums its own rows first, and sends one row for each product: {sum.shuffled} in all. Salting sends {salted_sum.shuffled} and adds a shuffle. Only collect_list, which cannot shrink its rows, has a slow task: {collect_list.longest_task}.</source>
-        <translation>每个 map Task 先对自己的行求和，每个商品只发送一行，总共 {sum.shuffled}。加盐后要发送 {salted_sum.shuffled}，还多一次 Shuffle。只有无法缩减数据的 collect_list 才有慢 Task：{collect_list.longest_task}。</translation>
-    </message>
-    <message>
         <source>The hot product crossed the network once for each task, however many sales it had.</source>
         <translation>不管有多少笔销售，热门商品在每个 Task 只经过网络一次。</translation>
     </message>
@@ -2337,10 +2413,6 @@
     <message>
         <source>collect_list</source>
         <translation>collect_list</translation>
-    </message>
-    <message>
-        <source>Only the last case has one task that is much slower than the rest.</source>
-        <translation>只有最后一种情况才有一个 Task 比其他的慢得多。</translation>
     </message>
     <message>
         <source>Spark&apos;s own partial sums leave {sum.shuffled} to shuffle. A list cannot shrink, and shuffles {collect_list.shuffled}.</source>
@@ -2361,10 +2433,6 @@
     <message>
         <source>Salting such an aggregate only adds work: {salted_sum.shuffles} shuffles and {salted_sum.seconds}.</source>
         <translation>给这类聚合加盐只会增加工作量：{salted_sum.shuffles} 次 Shuffle，耗时 {salted_sum.seconds}。</translation>
-    </message>
-    <message>
-        <source>Skew hurts when the partial result is as large as its input, as with collect_list or an RDD&apos;s groupByKey: {collect_list.shuffled} shuffled and a longest task of {collect_list.longest_task}. Use a reducing function if you can. Salting helps only if the result can be merged from parts.</source>
-        <translation>局部结果和输入一样大时，倾斜才有危害，例如 collect_list 或 RDD 的 groupByKey：Shuffle {collect_list.shuffled}，最长 Task {collect_list.longest_task}。尽量使用能缩减数据的函数。只有结果可以由各部分合并得到时，加盐才有用。</translation>
     </message>
     <message>
         <source>Null and dirty keys</source>
@@ -3001,6 +3069,22 @@
     <message>
         <source>repartitioned</source>
         <translation>重分区</translation>
+    </message>
+    <message>
+        <source>Catalog size of users</source>
+        <translation>Catalog 中 users 的大小</translation>
+    </message>
+    <message>
+        <source>Each map task sums its own rows first, and sends one row for each product: {sum.shuffled} in all. Salting sends {salted_sum.shuffled} and adds a shuffle. Only collect_list, which cannot shrink its rows, overloads a task, and that task runs out of memory.</source>
+        <translation>每个 map Task 先对自己的行求和，每个商品只发送一行，总共 {sum.shuffled}。加盐后要发送 {salted_sum.shuffled}，还多一次 Shuffle。只有无法缩减数据的 collect_list 才会压垮一个 Task，导致它内存溢出。</translation>
+    </message>
+    <message>
+        <source>Only the last case overloads one task. With less data that task is slow, and with more it fails.</source>
+        <translation>只有最后一种情况会压垮一个 Task。数据少时这个 Task 很慢，数据多时它会失败。</translation>
+    </message>
+    <message>
+        <source>Skew hurts when the partial result is as large as its input, as with collect_list or an RDD&apos;s groupByKey: {collect_list.shuffled} is shuffled, and the hot product&apos;s list does not fit in memory. Use a reducing function if you can. Salting helps only if the result can be merged from parts.</source>
+        <translation>局部结果和输入一样大时，倾斜才有危害，例如 collect_list 或 RDD 的 groupByKey：Shuffle 量为 {collect_list.shuffled}，而且热点商品的列表在内存中放不下。尽量使用能缩减数据的函数。只有结果可以由各部分合并得到时，加盐才有用。</translation>
     </message>
     <message>
         <source>Repartitioning every table by the key saves shuffles in a chain of joins.</source>
@@ -8666,10 +8750,6 @@
         <translation>所有行都进入同一个分区。</translation>
     </message>
     <message>
-        <source>Each task works out a partition for each row: hash({}) mod {}. Equal keys get equal numbers.</source>
-        <translation>每个 Task 为每一行算出分区：hash({0}) mod {1}。key 相同，分区号就相同。</translation>
-    </message>
-    <message>
         <source>Partition {}, part {}</source>
         <translation>分区 {0} 的第 {1} 块</translation>
     </message>
@@ -8870,6 +8950,26 @@
         <translation>过滤条件 {0} 保留了 {3} 的 {2} 行中的 {1} 行。</translation>
     </message>
     <message>
+        <source>No row was shuffled or broadcast.</source>
+        <translation>没有任何行被 Shuffle 或广播。</translation>
+    </message>
+    <message>
+        <source>The run shuffled {}.</source>
+        <translation>这次运行 Shuffle 了 {0}。</translation>
+    </message>
+    <message>
+        <source>The run broadcast {} and shuffled none.</source>
+        <translation>这次运行广播了 {0}，没有 Shuffle。</translation>
+    </message>
+    <message>
+        <source>The run shuffled {} and broadcast {}.</source>
+        <translation>这次运行 Shuffle 了 {0}，广播了 {1}。</translation>
+    </message>
+    <message>
+        <source>The result has {}. {} {}</source>
+        <translation>结果有 {0}。{1}{2}</translation>
+    </message>
+    <message>
         <source>Read</source>
         <translation>读取</translation>
     </message>
@@ -8892,10 +8992,6 @@
     <message>
         <source>Location</source>
         <translation>Location</translation>
-    </message>
-    <message>
-        <source>The result has {}. The run shuffled {} and broadcast {}. {}</source>
-        <translation>结果有 {0}。这次运行 Shuffle 了 {1}，广播了 {2}。{3}</translation>
     </message>
     <message>
         <source>Each task reads its own part of a table: {}.</source>
@@ -8928,10 +9024,6 @@
     <message>
         <source>Copy rows</source>
         <translation>复制行</translation>
-    </message>
-    <message>
-        <source>explode copies a row of {} once for each {} that it needs: {} become {}.</source>
-        <translation>explode 按所需的每个 {1} 把 {0} 的行各复制一份：{2} 变成 {3}。</translation>
     </message>
     <message>
         <source>Keep the first rows</source>
@@ -9428,6 +9520,18 @@
     <message>
         <source>judging rewrites</source>
         <translation>正在评估改写</translation>
+    </message>
+    <message>
+        <source>Each task works out a partition for each row: hash({}) mod {}. Equal values get equal numbers.</source>
+        <translation>每个 Task 为每一行算出分区：hash({0}) mod {1}。值相同，分区号就相同。</translation>
+    </message>
+    <message>
+        <source>{} It stands after the dot in the key.</source>
+        <translation>{0}它显示在 key 的圆点之后。</translation>
+    </message>
+    <message>
+        <source>The explode function copies a row of {} once for each {} that it needs: {} become {}.</source>
+        <translation>explode 函数按所需的每个 {1} 把 {0} 的行各复制一份：{2} 变成 {3}。</translation>
     </message>
     <message>
         <source>The built-in executor uses the same planner as the prediction. It checks rows, bytes and partitions, but only Spark can check the plan. The prediction here is from the tables&apos; statistics alone.</source>

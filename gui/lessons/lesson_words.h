@@ -12,4 +12,7 @@ std::string lesson_text(std::string_view english);
 // "Longest task" for "longest_task".
 QString figure_heading(const std::string& figure);
 
+// For the window, in which a billion is not "1B".
+QString with_figures(const std::string& text);
+
 }  // namespace joinscope::gui

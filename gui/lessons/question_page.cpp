@@ -1,7 +1,6 @@
 #include "gui/lessons/question_page.h"
 
 #include <algorithm>
-#include <utility>
 
 #include "gui/lessons/slide_type.h"
 #include "gui/lessons/slides.h"
@@ -12,7 +11,8 @@ namespace {
 // Its text grows with it, as that of a slide does.
 class ChoiceButton : public QAbstractButton {
  public:
-  ChoiceButton(QString words, int number) : words_(std::move(words)), number_(number) {
+  ChoiceButton(const std::vector<std::string>& choices, int number) : words_(qt(choices[number])), number_(number) {
+    for (const std::string& choice : choices) widest_ = std::max(widest_, text_width(qt(choice), 1));
     constexpr int digits = 9;
     setObjectName(QString("choice %1").arg(number));
     setAccessibleName(words_);
@@ -36,12 +36,13 @@ class ChoiceButton : public QAbstractButton {
              QPen(theme().accent, lit ? 2.5 : 1), 0.45 * size);
     write_line(painter, QRectF(rect()).adjusted(0.8 * size, 0, 0, 0), QString::number(number_ + 1),
                {0.75 * size, theme().accent, true});
-    write_line(painter, QRectF(rect()).adjusted(2 * size, 0, -size, 0), words_,
-               {size, theme().ink, false, Qt::AlignHCenter});
+    const QRectF room = QRectF(rect()).adjusted(2 * size, 0, -size, 0);
+    write_line(painter, room, words_, {std::min(size, room.width() / widest_), theme().ink, false, Qt::AlignHCenter});
   }
 
   QString words_;
   int number_;
+  double widest_ = 1;  // of all the choices, which have one size so that none stands out
 };
 
 // The buttons stand on the slide's own ground, in line with its margins.
@@ -72,7 +73,7 @@ QWidget* make_question_page(const app::PosedQuestion& question, const std::funct
   explore->setObjectName("explore");
   after->setLayout(box(QBoxLayout::LeftToRight, {nullptr, explore}, 8));
   for (std::size_t guess = 0; guess < question.choices.size(); ++guess) {
-    auto* choice = new ChoiceButton(qt(question.choices[guess]), static_cast<int>(guess));
+    auto* choice = new ChoiceButton(question.choices, static_cast<int>(guess));
     choices->layout()->addWidget(choice);
     QObject::connect(choice, &QAbstractButton::clicked, view, [=, &question] {
       view->show_slide(reveal_slide(question, guess), verdict_on(question, guess) + " " + qt(question.reveal));

@@ -17,6 +17,7 @@ struct SceneLayout {
   static constexpr double heading_height = 22;
   static constexpr double heading_text = 13;
   static constexpr double padding = 12;
+  static constexpr int most_letters = 40;  // of a key or a cell
 
   struct PlacedPile {
     const app::Pile* pile;
@@ -31,6 +32,7 @@ struct SceneLayout {
     const app::Chip* chip;
     QRectF area;
     int box;
+    std::vector<double> columns;  // the widths of its key and its cells, which are the same for its whole pile
   };
 
   SceneLayout() = default;
@@ -42,7 +44,5 @@ struct SceneLayout {
 };
 
 QString pile_heading(const app::Pile& pile);
-// At a scale of 1.
-double key_width(const app::Chip& chip);
 
 }  // namespace joinscope::gui

@@ -32,7 +32,8 @@ QColor key_colour(const app::Chip& chip) {
 
 double opacity_of(const app::Chip& chip) { return chip.faded ? faded_opacity : 1; }
 
-void paint_chip(QPainter& painter, const app::Chip& chip, const QRectF& area, double opacity) {
+void paint_chip(QPainter& painter, const SceneLayout::PlacedChip& placed, const QRectF& area, double opacity) {
+  const app::Chip& chip = *placed.chip;
   const double scale = area.height() / SceneLayout::chip_height;
   const double text = SceneLayout::chip_text * scale;
   const QColor colour = key_colour(chip);
@@ -41,12 +42,21 @@ void paint_chip(QPainter& painter, const app::Chip& chip, const QRectF& area, do
   draw_box(painter, area, is_legible ? blend(theme().page, colour, chip.key.empty() ? 0.42 : 0.24) : colour, Qt::NoPen,
            5 * scale);
   if (!is_legible) return;
-  const QRectF key(area.topLeft(), QSizeF(key_width(chip) * scale, area.height()));
-  if (!chip.key.empty()) draw_box(painter, key, colour, Qt::NoPen, 5 * scale);
-  write_line(painter, key, qt(chip.key).left(20), {text, QColor(0x12171F), true, Qt::AlignHCenter});
-  const QRectF rest = area.adjusted(key.width() + 9 * scale, 0, -6 * scale, 0);
-  write_line(painter, rest, qt(chip.text).left(40), {text});
-  if (!chip.tag.empty()) write_line(painter, rest, "→" + qt(chip.tag), {text, theme().ink, true, Qt::AlignRight});
+  const bool is_only_key = chip.cells.empty() && chip.tag.empty();
+  QRectF cell(area.topLeft(), QSizeF(is_only_key ? area.width() : placed.columns[0] * scale, area.height()));
+  if (!chip.key.empty()) draw_box(painter, cell, colour, Qt::NoPen, 5 * scale);
+  write_line(painter, cell, qt(chip.key).left(SceneLayout::most_letters),
+             {text, QColor(0x12171F), true, Qt::AlignHCenter});
+  for (std::size_t at = 0; at < chip.cells.size(); ++at) {
+    cell = {cell.topRight(), QSizeF(placed.columns[at + 1] * scale, area.height())};
+    // A chip that glides may not have its full width yet.
+    if (cell.right() > area.right() + 1) break;
+    if (at > 0) draw_line(painter, cell.topLeft(), cell.bottomLeft(), QPen(theme().panel, 1.5 * scale));
+    write_line(painter, cell.adjusted(7 * scale, 0, 0, 0), qt(chip.cells[at]).left(SceneLayout::most_letters), {text});
+  }
+  if (!chip.tag.empty())
+    write_line(painter, area.adjusted(0, 0, -6 * scale, 0), "→" + qt(chip.tag),
+               {text, theme().ink, true, Qt::AlignRight});
   if (chip.marked) draw_box(painter, area, Qt::transparent, QPen(theme().ink, 2 * scale), 5 * scale);
 }
 
@@ -147,12 +157,12 @@ void paint_chips(QPainter& painter, const SceneLayout& from, const SceneLayout& 
     const auto is_there = [&](int source) { return from.chips.contains(source); };
     if (const auto old = from.chips.find(id); old != from.chips.end()) {
       const double moved = phase(progress, 0, 0.6);
-      paint_chip(painter, moved < 0.5 ? *old->second.chip : *now.chip, between(old->second.area, now.area, moved),
+      paint_chip(painter, moved < 0.5 ? old->second : now, between(old->second.area, now.area, moved),
                  std::lerp(opacity_of(*old->second.chip), opacity_of(*now.chip), moved));
     } else if (std::ranges::any_of(now.chip->sources, is_there)) {
       flying.push_back(&now);
     } else {
-      paint_chip(painter, *now.chip, now.area, phase(progress, 0.3, 0.8) * opacity_of(*now.chip));
+      paint_chip(painter, now, now.area, phase(progress, 0.3, 0.8) * opacity_of(*now.chip));
     }
   }
   // One after another, so that the eye can follow a row.
@@ -168,14 +178,14 @@ void paint_chips(QPainter& painter, const SceneLayout& from, const SceneLayout& 
                                 : between(old->second.area, stays->second.area, phase(progress, 0, 0.6));
       leaving.insert(source);
       if (flown > 0 || stays == to.chips.end())
-        paint_chip(painter, flown > 0.3 && now->chip->sources.size() == 1 ? *now->chip : *old->second.chip,
+        paint_chip(painter, flown > 0.3 && now->chip->sources.size() == 1 ? *now : old->second,
                    between(origin, now->area, flown), 1);
     }
-    if (flown > 0.9) paint_chip(painter, *now->chip, now->area, 1);
+    if (flown > 0.9) paint_chip(painter, *now, now->area, 1);
   }
   for (const auto& [id, old] : from.chips) {
     if (!to.chips.contains(id) && !leaving.contains(id) && progress < 0.4)
-      paint_chip(painter, *old.chip, old.area, (1 - phase(progress, 0, 0.4)) * opacity_of(*old.chip));
+      paint_chip(painter, old, old.area, (1 - phase(progress, 0, 0.4)) * opacity_of(*old.chip));
   }
 }
 

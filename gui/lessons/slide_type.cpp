@@ -54,6 +54,15 @@ double lay_out_prose(QPainter* painter, const QString& text, double width, bool 
   return y;
 }
 
+// A smaller width that takes no more lines, so that the last line of a heading is not one word.
+double balanced_width(const QString& text, double width) {
+  const auto height_at = [&](double one) { return lay_out_prose(nullptr, text, one, true, Qt::AlignLeft); };
+  const double height = height_at(width);
+  const double step = width / 20;
+  while (height > prose_leading * drawn_size && width > 14 * step && height_at(width - step) <= height) width -= step;
+  return width;
+}
+
 QList<QTextLayout::FormatRange> code_colours(const QString& line) {
   // The groups are: keywords and operators of a plan, literals, hints and exchanges, comments.
   static const QRegularExpression tokens(
@@ -69,6 +78,16 @@ QList<QTextLayout::FormatRange> code_colours(const QString& line) {
 }
 
 }  // namespace
+
+QRectF below(QRectF area, double top) {
+  area.setTop(top);
+  return area;
+}
+
+QRectF top_of(QRectF area, double height) {
+  area.setHeight(height);
+  return area;
+}
 
 // Each frame of an animation asks for the same few words many times.
 double text_width(const QString& text, double size, bool bold) {
@@ -105,7 +124,8 @@ double write_prose(QPainter& painter, const QRectF& area, const QString& text, c
   double height = 0;
   at_size(painter, area.topLeft(), size, [&] {
     painter.setPen(type.colour);
-    height = lay_out_prose(&painter, text, area.width() * drawn_size / size, type.bold, type.alignment);
+    const double width = area.width() * drawn_size / size;
+    height = lay_out_prose(&painter, text, type.bold ? balanced_width(text, width) : width, type.bold, type.alignment);
   });
   return area.top() + height * size / drawn_size;
 }
@@ -114,9 +134,12 @@ double code_height(const QString& code, double size) {
   return static_cast<double>(code.count('\n') + 1) * code_leading * size + 2 * code_margin;
 }
 
+double code_width(const QString& code, double size) {
+  return std::max(QFontMetricsF(slide_font(false, true)).size(0, code).width(), 1.0) * size / drawn_size;
+}
+
 double fitting_code_size(const QString& code, QSizeF room, double most) {
-  const double widest = std::max(QFontMetricsF(slide_font(false, true)).size(0, code).width(), 1.0) / drawn_size;
-  return std::min({most, (room.width() - 2 * code_margin) / widest,
+  return std::min({most, (room.width() - 2 * code_margin) / code_width(code, 1),
                    (room.height() - 2 * code_margin) / (code_height(code, 1) - 2 * code_margin)});
 }
 

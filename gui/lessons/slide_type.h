@@ -12,6 +12,9 @@ struct Type {
   Qt::Alignment alignment = Qt::AlignLeft;
 };
 
+QRectF below(QRectF area, double top);
+QRectF top_of(QRectF area, double height);
+
 double text_width(const QString& text, double size, bool bold = false);
 
 // One line in the middle of the area's height. It is made smaller if it is too wide.
@@ -26,6 +29,7 @@ double write_prose(QPainter& painter, const QRectF& area, const QString& text, c
 double fitting_code_size(const QString& code, QSizeF room, double most);
 // SQL, Python or a plan, on a panel that fills the area.
 void write_code(QPainter& painter, const QRectF& area, const QString& code, double size);
+double code_width(const QString& code, double size);  // of its longest line
 double code_height(const QString& code, double size);
 
 }  // namespace joinscope::gui

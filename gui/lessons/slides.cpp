@@ -3,9 +3,11 @@
 #include <QPdfWriter>
 #include <algorithm>
 
+#include "gui/lessons/case_chart.h"
 #include "gui/lessons/lesson_words.h"
 #include "gui/lessons/scene_painter.h"
 #include "gui/lessons/slide_type.h"
+#include "gui/lessons/stills.h"
 
 namespace joinscope::gui {
 namespace {
@@ -13,82 +15,10 @@ namespace {
 constexpr double heading_size = 27;
 constexpr double body_size = 22;
 
-QRectF below(QRectF area, double top) {
-  area.setTop(top);
-  return area;
-}
-
-QRectF top_of(QRectF area, double height) {
-  area.setHeight(height);
-  return area;
-}
-
 // Returns the room that is left.
 QRectF write_heading(QPainter& painter, const QRectF& area, const QString& text) {
   return below(area,
                write_prose(painter, top_of(area, 0.26 * area.height()), text, {heading_size, theme().ink, true}) + 22);
-}
-
-// The model writes a billion as "1B".
-QString with_figures(const std::string& text) { return with_counts_in_words(qt(text)); }
-
-void paint_bars(QPainter& painter, const QRectF& column, const app::CaseChart& chart, const app::CaseBars& figure,
-                double row_height, double size) {
-  write_line(painter, top_of(column, 30), figure_heading(figure.figure), {0.85 * size, theme().faint, true});
-  double most = 0;
-  double label = 0;
-  for (const app::CaseBars::Bar& bar : figure.bars) {
-    most = std::max(most, bar.number.value_or(0));
-    label = std::max(label, text_width(with_figures(bar.text), size, true) + 12);
-  }
-  QRectF row(column.left(), column.top() + 34, column.width(), row_height);
-  for (std::size_t at = 0; at < figure.bars.size(); ++at, row.translate(0, row_height)) {
-    const app::CaseBars::Bar& bar = figure.bars[at];
-    if (const Outcome outcome = chart.cases[at].outcome;
-        is_failure(outcome) && (!bar.number || figure.figure == "spill")) {
-      write_line(painter, row, &figure == &chart.figures.front() ? outcome_name(outcome) : "–",
-                 {size, theme().bad, true});
-    } else if (!bar.number) {
-      write_line(painter, row, "–", {size, theme().faint});
-    } else {
-      const double length = std::max(most > 0 ? (row.width() - label) * *bar.number / most : 0, 3.0);
-      const double thickness = std::min(0.55 * row_height, 60.0);
-      draw_box(painter, {row.left(), row.center().y() - thickness / 2, length, thickness},
-               stage_colour(static_cast<int>(at)), Qt::NoPen, std::min(5.0, length / 2));
-      write_line(painter, row.adjusted(length + 10, 0, 0, 0), with_figures(bar.text), {size, theme().ink, true});
-    }
-  }
-}
-
-// A row for each case, and a column of bars for each figure.
-void paint_chart(QPainter& painter, const QRectF& area, const app::CaseChart& chart, double size) {
-  const double row_height = std::min((area.height() - 34) / static_cast<double>(chart.cases.size()), 6.5 * size);
-  const double names = 0.25 * area.width();
-  write_line(painter, {area.topLeft(), QSizeF(names - 20, 30)}, Tr::tr("Predicted at full size"),
-             {0.85 * size, theme().faint});
-  QRectF row(area.left(), area.top() + 34, area.width(), row_height);
-  for (const app::CaseSummary& one : chart.cases) {
-    draw_line(painter, row.topLeft(), row.topRight(), theme().line);
-    const QRectF name(row.left(), row.center().y() - 0.65 * size, names - 20, 1.3 * size);
-    const bool has_room = !one.joins.empty() && row_height > 2.3 * size;
-    write_line(painter, name.translated(0, has_room ? -0.45 * size : 0), qt(one.name), {size, theme().ink, true});
-    if (has_room)
-      write_line(painter, name.translated(0, 0.65 * size), translated_text(one.joins), {0.7 * size, theme().faint});
-    row.translate(0, row_height);
-  }
-  const double pitch = (area.width() - names) / static_cast<double>(chart.figures.size());
-  for (QRectF column(area.left() + names, area.top(), pitch - 28, area.height());
-       const app::CaseBars& figure : chart.figures) {
-    paint_bars(painter, column, chart, figure, row_height, size);
-    column.translate(pitch, 0);
-  }
-}
-
-// Only the band where the rows have arrived.
-app::Scene outcome_of(const app::Scene& scene) {
-  const bool ends_below = !scene.bands.empty() && !scene.bands.back().front().load.empty();
-  if (scene.bands.size() < 2) return scene;
-  return {.bands = {ends_below ? scene.bands.back() : scene.bands.front()}};
 }
 
 void paint_code_panel(QPainter& painter, const QRectF& area, const QString& name, const QString& code, double size) {
@@ -177,38 +107,36 @@ Slide reveal_slide(const app::PosedQuestion& question, std::optional<std::size_t
     const QColor colour = !guess || guess == question.right ? theme().good : theme().warning;
     write_line(painter, top_of(below(area, y), 40), verdict_on(question, guess), {heading_size, colour, true});
     y = write_prose(painter, top_of(below(area, y + 52), 125), with_figures(question.reveal), {body_size}) + 24;
-    paint_chart(painter, below(area, y), question.chart, 21);
+    const QRectF rest = below(area, paint_chart(painter, below(area, y), question.chart, 21) + 16);
+    const QString code = qt(question.code);
+    if (const double size = fitting_code_size(code, rest.size(), 20); size >= 16)
+      write_code(painter, top_of(rest, code_height(code, size)), code, size);
   };
 }
 
 Slide scene_slide(const app::Storyboard& board, std::size_t scene, double progress) {
   return [&board, scene, progress](QPainter& painter, const QRectF& area) {
-    constexpr double caption_height = 84;
+    constexpr double caption_height = 88;
     const app::Scene& now = board.scenes[scene];
     const QRectF title(area.left(), area.top() - 12, area.width(), 32);
     write_line(painter, title, translated(now.title), {23, theme().ink, true});
     write_line(painter, title, Tr::tr("%1 · step %2 of %3").arg(qt(board.name)).arg(scene + 1).arg(board.scenes.size()),
                {16, theme().faint, false, Qt::AlignRight});
     write_prose(painter, top_of(below(area, title.bottom() + 4), 54), translated(now.caption).trimmed(), {19});
-    paint_scene(painter, area.adjusted(0, caption_height, 0, 14), now, scene > 0 ? &board.scenes[scene - 1] : nullptr,
+    paint_scene(painter, area.adjusted(0, caption_height, 0, 8), now, scene > 0 ? &board.scenes[scene - 1] : nullptr,
                 progress);
   };
 }
 
 Slide picture_slide(const app::PreparedLesson& lesson, const std::vector<app::Storyboard>& boards) {
   return [&lesson, &boards](QPainter& painter, const QRectF& area) {
-    const QRectF rest = write_heading(painter, area, with_figures(lesson.takeaway)).adjusted(0, -8, 0, 0);
+    const QRectF title(area.left(), area.top() - 12, area.width(), 64);
+    const double top = write_prose(painter, title, with_figures(lesson.takeaway), {23, theme().ink, true}) + 12;
+    const QRectF rest = below(area, top).adjusted(0, 0, 0, 10);
     const double chart_height =
-        boards.empty() ? rest.height() : 34 + 38.0 * static_cast<double>(lesson.picture.cases.size());
-    const double pitch = (rest.width() + 24) / static_cast<double>(std::max<std::size_t>(boards.size(), 1));
-    for (QRectF panel(rest.topLeft(), QSizeF(pitch - 24, rest.height() - chart_height - 18));
-         const app::Storyboard& board : boards) {
-      draw_box(painter, panel, Qt::transparent, theme().line, 10);
-      write_line(painter, top_of(panel, 40).adjusted(14, 0, -14, 0), qt(board.name), {18, theme().ink, true});
-      paint_scene(painter, panel.adjusted(12, 38, -12, -12), outcome_of(board.scenes[board.still]));
-      panel.translate(pitch, 0);
-    }
-    paint_chart(painter, below(rest, rest.bottom() - chart_height), lesson.picture, 19);
+        boards.empty() ? rest.height() : 34 + 32.0 * static_cast<double>(lesson.picture.cases.size());
+    paint_stills(painter, top_of(rest, rest.height() - chart_height - 10), boards);
+    paint_chart(painter, below(rest, rest.bottom() - chart_height), lesson.picture, 18);
   };
 }
 
@@ -218,15 +146,18 @@ Slide cure_slide(const app::PreparedLesson& lesson) {
     const QString pyspark = qt(lesson.cure_pyspark);
     const QString says = with_figures(lesson.cure);
     const double heading = std::min(prose_height(says, area.width(), heading_size, true), 0.26 * area.height()) + 30;
-    const QSizeF room(area.width() / 2 - 10, area.height() - heading - 36);
-    const double size = std::min(fitting_code_size(sql, room, 24), fitting_code_size(pyspark, room, 24));
+    // The code with the longer lines gets the wider panel.
+    const double share = std::clamp(code_width(sql, 1) / (code_width(sql, 1) + code_width(pyspark, 1)), 0.38, 0.62);
+    const QSizeF left((area.width() - 20) * share, area.height() - heading - 36);
+    const QSizeF right(area.width() - 20 - left.width(), left.height());
+    const double size = std::min(fitting_code_size(sql, left, 24), fitting_code_size(pyspark, right, 24));
 
     const double height = std::max(code_height(sql, size), code_height(pyspark, size)) + 36;
     const double top = area.top() + 0.42 * (area.height() - heading - height);
     write_heading(painter, area.translated(0, top - area.top()), says);
-    const QRectF half(area.left(), top + heading, room.width(), height);
-    paint_code_panel(painter, half, "SQL", sql, size);
-    paint_code_panel(painter, half.translated(half.width() + 20, 0), "PySpark", pyspark, size);
+    paint_code_panel(painter, {area.left(), top + heading, left.width(), height}, "SQL", sql, size);
+    paint_code_panel(painter, {area.right() - right.width(), top + heading, right.width(), height}, "PySpark", pyspark,
+                     size);
   };
 }
 

@@ -203,6 +203,7 @@ QWidget* LessonPlayer::interview_page() {
     QStringList paragraphs;
     for (const std::string& paragraph : lesson_.answer) paragraphs << qt(paragraph);
     view->show_slide(interview_slide(lesson_, true), paragraphs.join('\n'));
+    next_->setFocus();
     show_answer_->setEnabled(false);
   });
   show_answer_->setObjectName("show answer");

@@ -24,6 +24,7 @@ class EditorView : public View {
     source_->setLineWrapMode(QPlainTextEdit::NoWrap);
     fields_->setHorizontalHeaderLabels({Tr::tr("Table"), Tr::tr("Figure"), Tr::tr("Value")});
     fields_->horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
+    fields_->horizontalHeader()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
     fields_->verticalHeader()->hide();
     fields_->setTabKeyNavigation(false);
     fields_->setShowGrid(false);

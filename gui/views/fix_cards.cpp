@@ -131,13 +131,13 @@ void add_cure(CardFrame& card, QBoxLayout& actions, Session& session, const Find
               const QueryReport* query) {
   const Cure& cure = *finding.cure;
   card.add_fact(Tr::tr("Fix"), translated(finding.advice), Tone::good);
-  if (!cure.pyspark.empty()) card.add(text_label(qt(cure.pyspark).trimmed(), Tone::plain, "snippet"));
   if (cure.seconds) {
     card.add(new BeforeAfter(Tr::tr("Time"),
                              query != nullptr ? time_side(query->outcome, query->seconds)
                                               : time_side(Outcome::ok, session.report()->seconds),
                              time_side(Outcome::ok, cure.seconds)));
   }
+  if (!cure.pyspark.empty()) card.add(new Snippet(qt(cure.pyspark).trimmed()));
   // Applying only the settings of a cure that also changes the job's code would show some other answer.
   if (cure.pyspark.empty()) {
     actions.addWidget(primary_button(Tr::tr("Apply"),
@@ -147,11 +147,11 @@ void add_cure(CardFrame& card, QBoxLayout& actions, Session& session, const Find
 }
 
 QWidget* code_tabs(const std::vector<std::pair<QString, QString>>& codes, QTabBar& tabs) {
-  QLabel* code = text_label(codes.front().second, Tone::plain, "snippet");
+  auto* code = new Snippet(codes.front().second);
   for (const auto& [name, text] : codes) tabs.addTab(name);
   tabs.setExpanding(false);
   tabs.setDrawBase(false);
-  QObject::connect(&tabs, &QTabBar::currentChanged, code, [code, codes](int at) { code->setText(codes[at].second); });
+  QObject::connect(&tabs, &QTabBar::currentChanged, code, [code, codes](int at) { code->show_code(codes[at].second); });
   auto* panel = new QWidget;
   panel->setLayout(box(QBoxLayout::TopToBottom, {&tabs, code}));
   panel->layout()->setSpacing(2);

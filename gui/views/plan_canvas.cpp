@@ -13,6 +13,7 @@ namespace {
 
 constexpr double plan_margin = 16;
 constexpr double least_detailed_scale = 0.62;
+constexpr double least_whole_scale = 0.7;
 constexpr double least_opening_scale = 0.8;
 
 QPainterPath edge_between(const QRectF& input, const QRectF& parent, bool on_ladder) {
@@ -86,11 +87,16 @@ void PlanCanvas::mark(const QueryReport& query) {
     if (const Figure share = time_share(stage, query)) shares_[stage.id] = *share;
   }
   findings_.clear();
+  // The cause may be one of the application's, whose stage is in this query.
+  const Finding* lead = leading_finding(*report_, &query);
+  culprit_ = lead != nullptr && lead->severity != Severity::note ? operator_of(nodes, *lead, query) : std::nullopt;
+  if (culprit_) findings_.emplace(*culprit_, lead);
   for (const Finding& finding : query.findings) {
-    if (finding.kind == "longest_stage") continue;
+    if (finding.kind == "longest_stage" || (culprit_ && &finding == lead)) continue;
     if (const auto node = operator_of(nodes, finding, query)) findings_.emplace(*node, &finding);
   }
-  focus_ = culprit_ = culprit_operator(nodes, query);
+  if (!culprit_) culprit_ = culprit_operator(nodes, query);
+  focus_ = culprit_;
   const auto longest = std::ranges::max_element(query.stages, {}, stage_length);
   if (!focus_ && longest != query.stages.end()) focus_ = operator_of_stage(nodes, longest->id);
 }
@@ -207,7 +213,7 @@ QTransform PlanCanvas::centred_on(QPointF point, double scale) const {
 // Until the user moves it, the whole plan is in view. One too large to read that way opens on its culprit.
 QTransform PlanCanvas::view() const {
   if (placed_ || plans_.empty()) return placed_.value_or(QTransform());
-  if (fitting_scale() >= least_opening_scale) return centred_on(extent().center(), fitting_scale());
+  if (fitting_scale() >= least_whole_scale) return centred_on(extent().center(), fitting_scale());
   const double room = width() - 3 * plan_margin - overview_width();
   const double scale = std::clamp(room / extent().width(), least_opening_scale, 1.0);
   return centred_on(area_of(chosen_.value_or(NodeAt{plans_.size() - 1, focus_.value_or(0)})).center(), scale);
@@ -233,13 +239,14 @@ Figure PlanCanvas::share_of(NodeAt at) const {
 }
 
 QString PlanCanvas::detail_of(NodeAt at) const {
-  return qt(std::string_view(node_at(at).view.detail).substr(0, 600)).simplified();
+  // Spark lists columns with no blanks, so a line needs other places to break.
+  return qt(std::string_view(node_at(at).view.detail).substr(0, 600)).simplified().replace(",", ",\u200B");
 }
 
 QString PlanCanvas::tip_of(NodeAt at) const {
   const PlanView& node = node_at(at).view;
   QStringList lines{qt(node.name + " " + node.detail).left(900)};
-  if (is_culprit(at)) lines << Tr::tr("Cause: %1").arg(translated(session_.query()->findings.front().text));
+  if (is_culprit(at)) lines << Tr::tr("Cause: %1").arg(translated(findings_.lower_bound(at.second)->second->text));
   if (const Figure share = share_of(at))
     lines << Tr::tr("%1 runs for %2 of the query's time.").arg(stage_number(*node.stage), share_label(share));
   if (is_unbounded(node))

@@ -91,16 +91,27 @@ void SpendingBar::paint(QPainter& painter) {
     }
     add_spot(painter, area, slice.tip, [this, part = slice.part] { choose(part); });
   }
-  // The legend has two lines, which go to the largest parts.
-  std::vector<Slice> ranked = slices_;
-  std::ranges::stable_sort(ranked, std::greater{}, [](const Slice& slice) { return slice.part.amount; });
-  for (QPointF at(0, 3.4 * line); const Slice& slice : ranked) {
-    const QString& text = slice.name;
-    const double wide = fontMetrics().horizontalAdvance(text) + 20;
+  // The legend has two lines, which go to the largest parts. It names them in the bar's order.
+  std::vector<Slice> named = slices_;
+  std::erase_if(named, [this](const Slice& slice) { return slice.part.amount < 0.005 * whole_; });
+  const auto width_of = [this](const Slice& slice) { return fontMetrics().horizontalAdvance(slice.name) + 30.0; };
+  const auto fits = [&] {
+    int lines = 1;
+    for (double x = 0; const Slice& slice : named) {
+      const bool wraps = x > 0 && x + width_of(slice) > width();
+      lines += wraps ? 1 : 0;
+      x = (wraps ? 0 : x) + width_of(slice);
+    }
+    return lines <= 2;
+  };
+  while (!fits())
+    named.erase(std::ranges::min_element(named, {}, [](const Slice& slice) { return slice.part.amount; }));
+  for (QPointF at(0, 3.4 * line); const Slice& slice : named) {
+    const double wide = width_of(slice);
     if (at.x() > 0 && at.x() + wide > width()) at = {0, at.y() + 1.15 * line};
-    if (at.y() > height() - line / 2 + 1 || slice.part.amount < 0.005 * whole_) break;
     add_spot(painter, {at.x(), at.y() - line / 2, wide, line}, slice.tip, [this, part = slice.part] { choose(part); });
-    at.setX(draw_legend(painter, at, {{colour_of(slice.part), text}}));
+    draw_legend(painter, at, {{colour_of(slice.part), slice.name}});
+    at.rx() += wide;
   }
 }
 

@@ -7,6 +7,7 @@
 #include "app/draft/knobs.h"
 #include "gui/kit/canvas.h"
 #include "gui/views/views.h"
+#include "model/base/mapped.h"
 #include "model/base/text.h"
 #include "model/report/wording.h"
 
@@ -64,11 +65,27 @@ class SweepCanvas : public Canvas {
     return range;
   }
 
+  // One size for them all, at which the widest fits if that can still be read.
+  QFont fitting_font(const std::vector<QString>& texts, double room) const {
+    double widest = 1;
+    for (const QString& text : texts) widest = std::max(widest, QFontMetricsF(font()).horizontalAdvance(text));
+    return styled(font(), std::clamp(room / widest, 0.7, 1.0), false);
+  }
+
+  QFont font_of_times(const QRectF& plot) const {
+    return fitting_font(
+        mapped(sweep.points, [](const SweepPoint& point) { return seconds_label(point.trial.seconds); }),
+        cell(plot, 0).width() - 9);
+  }
+
   void paint(QPainter& painter) override {
     if (sweep.points.empty()) return paint_notice(painter, notice);
     const double line = line_height();
-    const QRectF plot = QRectF(rect()).adjusted(5.5 * line, 2.6 * line, -20, -3.4 * line);
+    const QRectF plot = QRectF(rect()).adjusted(5.5 * line, 3.1 * line, -20, -3.4 * line);
     const std::size_t columns = sweep.across.stops.size();
+    painter.setFont(
+        fitting_font(mapped(sweep.across.stops, [](const app::KnobStop& stop) { return translated_text(stop.text); }),
+                     cell(plot, 0).width() - 6));
     for (std::size_t at = 0; at < columns; ++at) {
       const QRectF area = cell(plot, at);
       const bool present = at == sweep.across.at;
@@ -76,6 +93,7 @@ class SweepCanvas : public Canvas {
                 translated_text(sweep.across.stops[at].text), present ? theme().accent : theme().faint,
                 Qt::AlignHCenter);
     }
+    painter.setFont(font());
     draw_text(painter, {plot.left(), plot.bottom() + 1.7 * line, plot.width(), line}, knob_label(sweep.across),
               theme().ink, Qt::AlignHCenter, true);
     sweep.down ? paint_heat_map(painter, plot) : paint_curve(painter, plot);
@@ -101,23 +119,35 @@ class SweepCanvas : public Canvas {
     return at % sweep.across.stops.size() > 0 && flips_between(sweep.points[at - 1], sweep.points[at]);
   }
 
+  // A narrow place gets two lines of smaller text.
+  void paint_plan_name(QPainter& painter, const QRectF& area, const SweepPoint& point) const {
+    const QString name = caption_of(point);
+    const QColor colour = succeeds(point) ? theme().ink : theme().bad;
+    if (fontMetrics().horizontalAdvance(name) < area.width())
+      return draw_text(painter, area, name, colour, Qt::AlignHCenter);
+    painter.setFont(styled(font(), 0.82, false));
+    const double line = painter.fontMetrics().height();
+    draw_lines(painter, {area.left() + 2, area.center().y() - line, area.width() - 2, line}, name, colour, 2);
+    painter.setFont(font());
+  }
+
   // Names the plan over each run of points that share one.
-  void paint_plans(QPainter& painter, const QRectF& plot) const {
+  void paint_plans(QPainter& painter, const QRectF& plot) {
     for (std::size_t first = 0, end = 1; first < sweep.points.size(); first = end++) {
       const SweepPoint& point = sweep.points[first];
       while (end < sweep.points.size() && caption_of(sweep.points[end]) == caption_of(point) && !flips_before(end))
         ++end;
-      const QRectF area(QPointF(cell(plot, first).left(), plot.top() - 1.9 * line_height()),
+      const QRectF area(QPointF(cell(plot, first).left(), plot.top() - 2.6 * line_height()),
                         QPointF(cell(plot, end - 1).right(), plot.top() - 6));
       draw_box(painter, area.adjusted(1, 0, -1, 0), theme().panel, theme().line, 4);
-      draw_text(painter, area.adjusted(4, 0, -4, 0), caption_of(point), succeeds(point) ? theme().ink : theme().bad,
-                Qt::AlignHCenter);
+      paint_plan_name(painter, area.adjusted(3, 0, -3, 0), point);
+      add_spot(painter, area, caption_of(point));
       if (flips_before(first))
         draw_line(painter, {area.left(), plot.top()}, {area.left(), plot.bottom()}, QPen(theme().ink, 1, Qt::DashLine));
     }
   }
 
-  void paint_curve(QPainter& painter, const QRectF& plot) const {
+  void paint_curve(QPainter& painter, const QRectF& plot) {
     const double top = 1.12 * seconds_range().high;
     const auto y_of = [&](double seconds) { return plot.bottom() - plot.height() * seconds / top; };
     const double line = line_height();
@@ -127,6 +157,7 @@ class SweepCanvas : public Canvas {
                 theme().faint, Qt::AlignRight);
     }
     paint_plans(painter, plot);
+    painter.setFont(font_of_times(plot));
     std::optional<QPointF> before;
     for (std::size_t at = 0; at < sweep.points.size(); ++at) {
       const SweepPoint& point = sweep.points[at];
@@ -138,11 +169,16 @@ class SweepCanvas : public Canvas {
       }
       const QPointF dot(area.center().x(), y_of(*point.trial.seconds));
       if (before) draw_line(painter, *before, dot, QPen(theme().accent, 2));
+      // The text moves aside where the line comes down through its place.
+      const bool is_crossed = before && before->y() < dot.y() - 2 * line;
       before = dot;
       const double radius = at == sweep.across.at ? 7 : 4;
       draw_box(painter, QRectF(dot, dot).adjusted(-radius, -radius, radius, radius), theme().accent, Qt::NoPen, radius);
-      draw_text(painter, {area.left() - 4, dot.y() - 1.5 * line, area.width() + 8, line},
-                qt(seconds_text(*point.trial.seconds)), theme().ink, Qt::AlignHCenter);
+      const bool repeats = at > 0 && at != sweep.across.at &&
+                           seconds_label(sweep.points[at - 1].trial.seconds) == seconds_label(point.trial.seconds);
+      if (repeats) continue;
+      draw_text(painter, {is_crossed ? dot.x() + 2 : area.left() - 4, dot.y() - 1.5 * line, area.width() + 8, line},
+                seconds_label(point.trial.seconds), theme().ink, is_crossed ? Qt::AlignLeft : Qt::AlignHCenter);
     }
   }
 
@@ -156,6 +192,7 @@ class SweepCanvas : public Canvas {
     draw_text(painter, {8, 6, plot.width(), line_height()}, knob_label(*sweep.down), theme().ink, Qt::AlignLeft, true);
     draw_text(painter, {plot.left(), 6, plot.width(), line_height()},
               Tr::tr("Lighter is faster. A thick line marks where the plan changes."), theme().faint, Qt::AlignRight);
+    painter.setFont(font_of_times(plot));
     for (std::size_t at = 0; at < sweep.points.size(); ++at) {
       const SweepPoint& point = sweep.points[at];
       const QRectF area = cell(plot, at).adjusted(1, 1, -1, -1);

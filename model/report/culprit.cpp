@@ -1,6 +1,7 @@
 #include "model/report/culprit.h"
 
 #include <algorithm>
+#include <tuple>
 #include <utility>
 
 #include "model/report/stage_evidence.h"
@@ -34,7 +35,9 @@ const Finding* leading_finding(const RunReport& report, const QueryReport* query
   const Finding* overall = report.findings.empty() ? nullptr : &report.findings.front();
   if (query == nullptr || query->findings.empty()) return overall;
   const Finding& own = query->findings.front();
-  const auto weight = [](const Finding& one) { return std::pair(one.severity, one.seconds_lost.value_or(0)); };
+  const auto weight = [](const Finding& one) {
+    return std::tuple(one.severity, one.seconds_lost.value_or(0), one.cure.has_value());
+  };
   const bool gives_way = overall != nullptr && own.severity != Severity::failure &&
                          overall->severity != Severity::note && weight(*overall) > weight(own);
   return gives_way ? overall : &own;
@@ -54,7 +57,7 @@ std::optional<std::size_t> operator_of(std::span<const OutlineNode> nodes, const
     const auto join = std::ranges::find(query.joins, nodes[at].view.node, &JoinReport::node);
     return is_join(nodes[at].view) && join != query.joins.end() ? &*join : nullptr;
   };
-  if (finding.kind == "output_explosion") {
+  if (finding.kind == "output_explosion" || finding.kind == "join_order") {
     const auto stage = std::ranges::find(query.stages, *finding.stage, &StageReport::id);
     const StageEvidence* seen = stage == query.stages.end() ? nullptr : stage->evidence.get();
     return weightiest_in_stage(nodes, *finding.stage, [&](std::size_t at) {

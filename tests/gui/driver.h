@@ -98,7 +98,8 @@ struct Driver : OffscreenApplication {
       }
       parts << widget->accessibleName();
     }
-    return parts.join('\n').remove(QChar(0x200B));  // which only allows a line break
+    // These only allow or forbid a line break.
+    return parts.join('\n').remove(QChar(0x200B)).replace(QChar::Nbsp, ' ');
   }
 
   std::filesystem::path write(const std::string& name, std::string_view text) {

@@ -83,7 +83,7 @@ TEST_CASE("each small run of a lesson has the plan of its full case") {
 TEST_CASE("the small runs of the lessons show their mechanisms") {
   const auto [lesson, case_name, told] = GENERATE(table<std::string, std::string, std::string>({
       {"01-sort-merge-or-broadcast", "sort merge", "Key 3 comes before key 4, so it has no match."},
-      {"01-sort-merge-or-broadcast", "broadcast", "The run shuffled 0 rows and broadcast 7 rows."},
+      {"01-sort-merge-or-broadcast", "broadcast", "The run broadcast 7 rows and shuffled none."},
       {"04-one-hot-key", "more partitions", "All 9 rows of key 1 land in one task."},
       {"05-salting", "salted", "3 rows become 5."},
       {"06-two-phase-aggregation", "sum", "18 rows become 7."},

@@ -1,3 +1,5 @@
+#include <QtCore/qtestsupport_core.h>
+
 #include "gui/language/language.h"
 #include "gui/views/views.h"
 #include "tests/gui/driver.h"
@@ -68,7 +70,11 @@ struct Photographer : InChosenLanguage, Driver {
 // Hidden: it runs only by name. docs/method/lab.md has the command.
 TEST_CASE_METHOD(Photographer, "screenshots", "[.]") {
   const QString input = qEnvironmentVariable("INPUT");
-  if (input.isEmpty()) return shoot("gallery");
+  if (input.isEmpty()) {
+    // The gallery draws its pictures once it has been on show for a moment.
+    QTest::qWait(std::chrono::seconds(3));
+    return shoot("gallery");
+  }
   open(input.toStdString());
   input.contains("lessons/") ? shoot_lesson() : shoot_views();
 }

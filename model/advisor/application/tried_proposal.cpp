@@ -83,15 +83,17 @@ Finding finding_of(const TriedProposal& tried) {
           .cure = std::move(cure)};
 }
 
-// A finding that the cure removes cannot lose more than the cure gains.
+// A finding that the cure removes cannot lose more than the cure gains, unless a cure of its own gains more.
 void cap_symptoms(QueryReport& query, const TriedProposal& tried) {
   const auto cured = std::ranges::find(tried.queries, query.id, &CuredQuery::id);
   if (cured == tried.queries.end()) return;
   for (Finding& finding : query.findings) {
-    if (!finding.stage || !(finding.seconds_lost > tried.seconds_saved)) continue;
+    const bool has_cure = finding.cure && finding.cure->seconds && query.seconds;
+    const double most = std::max(tried.seconds_saved, has_cure ? *query.seconds - *finding.cure->seconds : 0);
+    if (!finding.stage || !(finding.seconds_lost > most)) continue;
     const bool in_its_stage = tried.proposal.stage.value_or(*finding.stage) == finding.stage;
     if (finding.seconds_lost > cured->seconds || (in_its_stage && !cured->kinds.contains(finding.kind)))
-      finding.seconds_lost = whole_millis(tried.seconds_saved);
+      finding.seconds_lost = whole_millis(most);
   }
 }
 
