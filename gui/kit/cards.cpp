@@ -73,8 +73,8 @@ void Snippet::show_code(const QString& code) {
 
 QLabel* text_label(const QString& text, Tone tone, const char* role) {
   static const QRegularExpression unit(R"((?<=\d) (?=(ms|s|min|h|[KMGTP]iB|billion)\b))");
-  // A line must not break between a number and its unit.
-  QLabel* label = plain_label(QString(text).replace(unit, "\u00A0"), role);
+  // A line must not break between a number and its unit, but code stays exactly as it is.
+  QLabel* label = plain_label(role == std::string_view("snippet") ? text : QString(text).replace(unit, "\u00A0"), role);
   set_tone(*label, tone);
   label->setWordWrap(true);
   label->setAlignment(Qt::AlignLeft | Qt::AlignTop);

@@ -108,6 +108,8 @@ Table::Table() : model_(new Model(this)) {
   setHorizontalScrollMode(ScrollPerPixel);
   verticalHeader()->hide();
   horizontalHeader()->setHighlightSections(false);
+  // Its own least width depends on the font, and would make a narrow column overflow the table.
+  horizontalHeader()->setMinimumSectionSize(1);
   horizontalHeader()->setSectionsClickable(false);
   horizontalHeader()->setSectionResizeMode(QHeaderView::Fixed);
   connect(this, &QTableView::doubleClicked, this, [this](const QModelIndex& index) {

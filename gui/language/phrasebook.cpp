@@ -224,7 +224,14 @@ Phrasebook::Phrasebook(const std::vector<Entry>& entries) {
 std::string Phrasebook::translated(std::string_view english) const {
   constexpr std::size_t longest = 4000;
   constexpr std::size_t most_known = 20'000;
-  if (english.size() > longest) return std::string(english);
+  if (english.size() > longest) {
+    // So long a text is a sentence that ends in a list of names.
+    const std::size_t list = english.find(": ");
+    if (list > longest / 2 || !english.ends_with('.')) return std::string(english);
+    const std::string head = translated(std::string(english.substr(0, list)) + ": {}.");
+    const std::array names{std::string(english.substr(list + 2, english.size() - list - 3))};
+    return filled(numbered(head).first, names);
+  }
   const std::scoped_lock lock(mutex_);
   if (const auto found = known_.find(english); found != known_.end()) return found->second;
   if (known_.size() >= most_known) known_.clear();

@@ -41,7 +41,15 @@ HEADINGS = (
 GLUED = (
     "{} by {}, {} by ranges of {}, {} to one task, {} round-robin, {} task(s), {} line(s), {} job(s), {} event(s), "
     "{} SQL execution(s), {} failed attempt(s), {} slow task(s), {} executor(s), {} query, {} queries, a measured {}, "
-    "an estimated {}, A {}, the {} of {}, shuffle by {}, shuffle by ranges of {}, {} to one partition, dealt out"
+    "an estimated {}, A {}, the {} of {}, shuffle by {}, shuffle by ranges of {}, {} to one partition, dealt out, "
+    "{} {} free, {} {} over, {} {} the limit, {} sort-merge, {} shuffled hash, {} nested-loop, {} Cartesian, "
+    "{} run-time {}, {} skew-split {}, shuffle partitions, shuffle records, shuffle bytes, broadcast bytes, "
+    "heaviest task records, join rows"
+)
+# What the executor and the log reader say beside a progress bar.
+PROGRESS = (
+    "reading the log, generating {}, profiling {}, counting the rows of {}, counting the keys of {}, "
+    "inferring the columns of {}, running tasks, writing the result"
 )
 # The fields of a lesson or a scenario that hold text for the reader.
 LESSON_TEXTS = {"title", "about", "ask", "reveal", "hint", "label", "moral", "says", "interview"}
@@ -78,7 +86,7 @@ def template(phrase: str) -> str:
 
 
 def model_phrases(root: Path) -> Iterator[str]:
-    yield from f"{HEADINGS}, {GLUED}".split(", ")
+    yield from f"{HEADINGS}, {GLUED}, {PROGRESS}".split(", ")
     for folder in SOURCES:
         for file in sorted((root / folder).rglob("*")):
             name = file.relative_to(root).as_posix()

@@ -5119,7 +5119,7 @@
     </message>
     <message>
         <source>{} {} makes {} rows.</source>
-        <translation>{0}{1} 产生 {2} 行。</translation>
+        <translation>{0} {1} 产生 {2} 行。</translation>
     </message>
     <message>
         <source>A side of a join is only tested for a match, but all its rows are joined, duplicates included.</source>
@@ -5168,10 +5168,6 @@
     <message>
         <source>explode {} and join on its elements</source>
         <translation>对 {0} 做 explode，再按元素 Join</translation>
-    </message>
-    <message>
-        <source>write {} as {}</source>
-        <translation>把 {0} 改写为 {1}</translation>
     </message>
     <message>
         <source>test {} only for a match</source>
@@ -5250,8 +5246,104 @@
         <translation>先 Join {0}，再 Join {1}</translation>
     </message>
     <message>
+        <source>{} {} free</source>
+        <translation>{0}：剩余 {1}</translation>
+    </message>
+    <message>
+        <source>{} {} over</source>
+        <translation>{0}：超出 {1}</translation>
+    </message>
+    <message>
+        <source>{} {} the limit</source>
+        <translation>{0}：上限的 {1}</translation>
+    </message>
+    <message>
+        <source>{} sort-merge</source>
+        <translation>{0} 个 Sort Merge</translation>
+    </message>
+    <message>
+        <source>{} shuffled hash</source>
+        <translation>{0} 个 Shuffled Hash</translation>
+    </message>
+    <message>
+        <source>{} nested-loop</source>
+        <translation>{0} 个 Nested Loop</translation>
+    </message>
+    <message>
+        <source>{} Cartesian</source>
+        <translation>{0} 个笛卡尔积</translation>
+    </message>
+    <message>
+        <source>{} run-time {}</source>
+        <translation>{0} 个运行时的 {1}</translation>
+    </message>
+    <message>
+        <source>{} skew-split {}</source>
+        <translation>{0} 个拆分倾斜的 {1}</translation>
+    </message>
+    <message>
+        <source>shuffle partitions</source>
+        <translation>Shuffle 分区数</translation>
+    </message>
+    <message>
+        <source>shuffle records</source>
+        <translation>Shuffle 记录数</translation>
+    </message>
+    <message>
+        <source>shuffle bytes</source>
+        <translation>Shuffle 字节数</translation>
+    </message>
+    <message>
+        <source>broadcast bytes</source>
+        <translation>广播字节数</translation>
+    </message>
+    <message>
+        <source>heaviest task records</source>
+        <translation>最重 Task 的记录数</translation>
+    </message>
+    <message>
+        <source>join rows</source>
+        <translation>Join 输出行数</translation>
+    </message>
+    <message>
+        <source>reading the log</source>
+        <translation>正在读取日志</translation>
+    </message>
+    <message>
+        <source>generating {}</source>
+        <translation>正在生成 {0}</translation>
+    </message>
+    <message>
+        <source>profiling {}</source>
+        <translation>正在分析 {0}</translation>
+    </message>
+    <message>
+        <source>counting the rows of {}</source>
+        <translation>正在统计 {0} 的行数</translation>
+    </message>
+    <message>
+        <source>counting the keys of {}</source>
+        <translation>正在统计 {0} 的 key</translation>
+    </message>
+    <message>
+        <source>inferring the columns of {}</source>
+        <translation>正在推断 {0} 的列</translation>
+    </message>
+    <message>
+        <source>running tasks</source>
+        <translation>正在运行 Task</translation>
+    </message>
+    <message>
+        <source>writing the result</source>
+        <translation>正在写出结果</translation>
+    </message>
+    <message>
         <source>One side of a join is small enough to broadcast, but spark.sql.autoBroadcastJoinThreshold turns broadcasts off. So the large side is shuffled too.</source>
         <translation>Join 的一侧小到可以广播，但 spark.sql.autoBroadcastJoinThreshold 关闭了广播，所以大表也被 Shuffle 了。</translation>
+    </message>
+    <message>
+        <source>write the condition {} as {}</source>
+        <translation>把条件 {0} 改写为 {1}</translation>
     </message>
     <message>
         <source>an order is of all the joins, and not of one</source>
@@ -6263,7 +6355,7 @@
     </message>
     <message>
         <source>{} bloom filter of {} removes rows of {} before its shuffle: Spark&apos;s estimate of the filtered side, {}, is {} {}.</source>
-        <translation>{0}{1} 的布隆过滤器在 Shuffle 之前过滤 {2}：Spark 对带过滤条件一侧的估计为 {3}，{4} {5}。</translation>
+        <translation>{0} {1} 的布隆过滤器在 Shuffle 之前过滤 {2}：Spark 对带过滤条件一侧的估计为 {3}，{4} {5}。</translation>
     </message>
     <message>
         <source>No</source>
@@ -7198,10 +7290,6 @@
         <translation>日志在一行的中间被截断。</translation>
     </message>
     <message>
-        <source>skipped as invalid, starting at line {}</source>
-        <translation>无效，已跳过，始于第 {0} 行</translation>
-    </message>
-    <message>
         <source>The application&apos;s start is missing; times count from the first event.</source>
         <translation>缺少应用的启动事件；时间从第一个事件算起。</translation>
     </message>
@@ -7218,32 +7306,8 @@
         <translation>日志没有记录 Spark 版本。</translation>
     </message>
     <message>
-        <source>of completed stages never ended in the log, so totals are too low</source>
-        <translation>属于已完成的 Stage，但日志中没有结束记录，所以合计偏低</translation>
-    </message>
-    <message>
-        <source>ran tasks with no ExecutorAdded event, so cores are inferred from the tasks</source>
-        <translation>运行过 Task 却没有 ExecutorAdded 事件，所以核数由 Task 推断</translation>
-    </message>
-    <message>
-        <source>with no start time</source>
-        <translation>没有开始时间</translation>
-    </message>
-    <message>
-        <source>with no end time</source>
-        <translation>没有结束时间</translation>
-    </message>
-    <message>
         <source>SQL execution</source>
         <translation>SQL 执行</translation>
-    </message>
-    <message>
-        <source>left out because the start event is missing</source>
-        <translation>因缺少开始事件而被略去</translation>
-    </message>
-    <message>
-        <source>with no end</source>
-        <translation>没有结束记录</translation>
     </message>
     <message>
         <source>These events were not interpreted: {}.</source>
@@ -7356,6 +7420,34 @@
     <message>
         <source>{} stage(s)</source>
         <translation>{0} 个 Stage</translation>
+    </message>
+    <message>
+        <source>{} skipped as invalid, starting at line {}.</source>
+        <translation>{0}无效，已跳过，始于第 {1} 行。</translation>
+    </message>
+    <message>
+        <source>{} of completed stages never ended in the log, so totals are too low.</source>
+        <translation>已完成的 Stage 中有 {0} 在日志里没有结束，所以总量偏低。</translation>
+    </message>
+    <message>
+        <source>{} ran tasks with no ExecutorAdded event, so cores are inferred from the tasks.</source>
+        <translation>{0} 运行了 Task 却没有 ExecutorAdded 事件，所以核数由 Task 推断。</translation>
+    </message>
+    <message>
+        <source>{} with no start time.</source>
+        <translation>{0} 没有开始时间。</translation>
+    </message>
+    <message>
+        <source>{} with no end time.</source>
+        <translation>{0} 没有结束时间。</translation>
+    </message>
+    <message>
+        <source>{} left out because the start event is missing.</source>
+        <translation>{0} 因缺少开始事件而被略去。</translation>
+    </message>
+    <message>
+        <source>{} with no end.</source>
+        <translation>{0} 没有结束记录。</translation>
     </message>
     <message>
         <source>Raise spark.scheduler.listenerbus.eventqueue.capacity, so that Spark drops no events.</source>
@@ -8967,7 +9059,7 @@
     </message>
     <message>
         <source>The result has {}. {} {}</source>
-        <translation>结果有 {0}。{1}{2}</translation>
+        <translation>结果有 {0}。{1} {2}</translation>
     </message>
     <message>
         <source>Read</source>

@@ -14,6 +14,7 @@ namespace {
 
 app::Scene with_keys_only(app::Scene scene) {
   for (app::TaskBox& box : scene.bands | std::views::join) {
+    box.load = {};
     for (app::Pile& pile : box.piles) {
       for (app::Chip& chip : pile.chips) {
         // The heading of a hash table takes that room in any case.
@@ -31,8 +32,13 @@ app::Scene outcome_of(const app::Scene& scene) {
   return {.bands = {scene.bands.back().front().load.empty() ? scene.bands.front() : scene.bands.back()}};
 }
 
-bool has_overloaded_task(const app::Scene& scene) {
-  return std::ranges::contains(scene.bands | std::views::join, Tone::bad, &app::TaskBox::tone);
+// Its rows were shuffled, but its still is of what happens to them afterwards.
+bool shows_aftermath(const app::Storyboard& board) {
+  const auto is_shuffle = [](const app::Scene& scene) {
+    return scene.bands.size() > 1 && !scene.bands.back().front().load.empty();
+  };
+  return board.scenes[board.still].bands.size() == 1 &&
+         std::ranges::any_of(board.scenes | std::views::take(board.still), is_shuffle);
 }
 
 }  // namespace
@@ -48,10 +54,13 @@ void paint_stills(QPainter& painter, const QRectF& area, const std::vector<app::
   auto stills = mapped(boards, [](const app::Storyboard& board) { return board.scenes[board.still]; });
   const auto scale_of = [&](const app::Scene& still) { return SceneLayout(still, inside()).scale; };
   const auto least_scale = [&] { return std::ranges::min(stills | std::views::transform(scale_of)); };
-  // Against an overloaded task, what counts is where the rows end up.
-  if (std::ranges::any_of(stills, has_overloaded_task)) stills = mapped(stills, outcome_of);
-  if (least_scale() < easily_read) stills = mapped(stills, with_keys_only);
-  if (least_scale() < still_read) stills = mapped(stills, outcome_of);
+  // Beside another run's shuffle, such a run would seem to have had none.
+  if (std::ranges::any_of(boards, shows_aftermath)) stills = mapped(stills, outcome_of);
+  if (least_scale() < easily_read) {
+    const auto outcomes = mapped(mapped(stills, outcome_of), with_keys_only);
+    stills = mapped(stills, with_keys_only);
+    if (least_scale() < still_read) stills = outcomes;
+  }
   const double most_scale = 1.15 * least_scale();
   for (const auto& [board, still] : std::views::zip(boards, stills)) {
     draw_box(painter, panel, Qt::transparent, theme().line, 10);

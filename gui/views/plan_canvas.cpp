@@ -159,12 +159,13 @@ void PlanCanvas::go_to(NodeAt at) {
 void PlanCanvas::size_nodes() {
   if (plans_.empty()) return;
   const double line = line_height();
-  double longest = 0;
+  QString longest;
   for (std::size_t plan = 0; plan < plans_.size(); ++plan) {
     for (std::size_t node = 0; node < plans_[plan].nodes.size(); ++node)
-      longest = std::max(longest, static_cast<double>(detail_of({plan, node}).size()));
+      longest = std::max(longest, detail_of({plan, node}),
+                         [](const QString& a, const QString& b) { return a.size() < b.size(); });
   }
-  const double needed = 1.05 * longest * fontMetrics().averageCharWidth();
+  const double needed = 1.08 * fontMetrics().horizontalAdvance(longest);
   const double beside = rows_ > 6 ? overview_width() + plan_margin : 0;
   const double room = (width() - 2 * plan_margin - beside + 1.4 * line) / (plans_.back().left + plans_.back().columns);
   const double wide = std::max(17 * line, std::min({room - 1.4 * line, std::max(needed + 24, 21 * line), 50 * line}));

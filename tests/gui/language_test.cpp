@@ -50,6 +50,14 @@ TEST_CASE_METHOD(InChinese, "Chinese has its own counts and punctuation, and the
   CHECK(rows_label(5.2e9).toStdString() == "52 亿行");
   CHECK(translated_text("scan orders, aggregate, shuffle by id").toStdString() ==
         "扫描 orders，聚合，Shuffle key 为 id");
+  CHECK(translated_text("driver heap 12% free").toStdString() == "Driver 堆内存：剩余 12%");
+  CHECK(translated_text("2 jobs with no end time.").toStdString() == "2 个 Job 没有结束时间。");
+  const std::string names = "spark." + std::string(5000, 'x');
+  CHECK(translated_text("These settings of the logged run are not modelled. The measured figures include their effect, "
+                        "but the prediction for a new plan does not: " +
+                        names + ".")
+            .toStdString()
+            .ends_with("不包含：" + names + "。"));
   for (const std::string own : {"city = 北京, 朝阳 区", "a row is larger than 256M", "size = 5M"})
     CHECK(in_window(message(" The first error was: {}", own)).ends_with("：" + own));
 }

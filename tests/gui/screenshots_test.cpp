@@ -58,7 +58,7 @@ struct Photographer : InChosenLanguage, Driver {
       shoot(view.name);
       if (session.selection().stage) trigger("Cancel or leave");
       if (view.name != std::string_view("Sweep") || !session.draft().text) continue;
-      find<QComboBox>("sweep down").setCurrentText(Tr::tr("Data size"));
+      find<QComboBox>("sweep down").setCurrentText(translated_text("Data size"));
       settle();
       shoot("heat-map");
     }

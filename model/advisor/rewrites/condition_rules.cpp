@@ -202,7 +202,7 @@ PlanPtr remove_casts(const PlanPtr& node, const NeededColumns& /*needed*/, Rewri
       ExprPtr bare = with_bare_column(test);
       if (bare == test && node->is<Join>() && work.has_try_cast) bare = with_bare_bucket_key(*node, test);
       if (bare == test) continue;
-      work.made(nullptr, message("write {} as {}", to_string(*test), to_string(*bare)));
+      work.made(nullptr, message("write the condition {} as {}", to_string(*test), to_string(*bare)));
       test = std::move(bare);
       changed = true;
     }

@@ -79,7 +79,7 @@ void infer_unannounced_cores(ApplicationLog& log) {
 }
 
 void note_count(LoadReport& load, std::int64_t count, std::string_view noun, std::string_view what) {
-  if (count > 0) load.notes.push_back(fmt::format("{} {}.", plural(static_cast<double>(count), noun), what));
+  if (count > 0) load.notes.push_back(plural(static_cast<double>(count), noun).append(what));
 }
 
 void write_load_report(ApplicationLog& log, const LogDraft& draft) {
@@ -90,7 +90,7 @@ void write_load_report(ApplicationLog& log, const LogDraft& draft) {
     load.notes.emplace_back("The log is cut off inside a line.");
   load.truncated |= !draft.damage.empty();
   note_count(load, load.skipped_lines, "line",
-             fmt::format("skipped as invalid, starting at line {}", load.first_skipped_line));
+             fmt::format(" skipped as invalid, starting at line {}.", load.first_skipped_line));
   if (!log.has_start) load.notes.emplace_back("The application's start is missing; times count from the first event.");
   if (!log.end)
     load.notes.emplace_back(
@@ -99,13 +99,13 @@ void write_load_report(ApplicationLog& log, const LogDraft& draft) {
     load.notes.emplace_back("The log's environment event is missing, so Spark's default settings are assumed.");
   if (log.spark_version.empty()) load.notes.emplace_back("The log names no Spark version.");
   for (const LoggedStage& stage : log.stages) load.missing_tasks += missing_tasks(stage);
-  note_count(load, load.missing_tasks, "task", "of completed stages never ended in the log, so totals are too low");
+  note_count(load, load.missing_tasks, "task", " of completed stages never ended in the log, so totals are too low.");
   note_count(load, std::ranges::count(log.executors, LogTime{}, &LoggedExecutor::added), "executor",
-             "ran tasks with no ExecutorAdded event, so cores are inferred from the tasks");
-  note_count(load, std::ranges::count(log.jobs, LogTime{}, &LoggedJob::submitted), "job", "with no start time");
-  note_count(load, std::ranges::count(log.jobs, LogTime{}, &LoggedJob::completed), "job", "with no end time");
-  note_count(load, draft.queries_without_start, "SQL execution", "left out because the start event is missing");
-  note_count(load, std::ranges::count(log.queries, LogTime{}, &LoggedQuery::end), "SQL execution", "with no end");
+             " ran tasks with no ExecutorAdded event, so cores are inferred from the tasks.");
+  note_count(load, std::ranges::count(log.jobs, LogTime{}, &LoggedJob::submitted), "job", " with no start time.");
+  note_count(load, std::ranges::count(log.jobs, LogTime{}, &LoggedJob::completed), "job", " with no end time.");
+  note_count(load, draft.queries_without_start, "SQL execution", " left out because the start event is missing.");
+  note_count(load, std::ranges::count(log.queries, LogTime{}, &LoggedQuery::end), "SQL execution", " with no end.");
   std::vector<std::string> unknown;
   unknown.reserve(load.unknown_events.size());
   for (const auto& [name, count] : load.unknown_events) unknown.push_back(fmt::format("{} ({})", name, count));
