@@ -132,7 +132,7 @@ class SweepCanvas : public Canvas {
   }
 
   // Names the plan over each run of points that share one.
-  void paint_plans(QPainter& painter, const QRectF& plot) {
+  void paint_plans(QPainter& painter, const QRectF& plot) const {
     for (std::size_t first = 0, end = 1; first < sweep.points.size(); first = end++) {
       const SweepPoint& point = sweep.points[first];
       while (end < sweep.points.size() && caption_of(sweep.points[end]) == caption_of(point) && !flips_before(end))
@@ -141,13 +141,12 @@ class SweepCanvas : public Canvas {
                         QPointF(cell(plot, end - 1).right(), plot.top() - 6));
       draw_box(painter, area.adjusted(1, 0, -1, 0), theme().panel, theme().line, 4);
       paint_plan_name(painter, area.adjusted(3, 0, -3, 0), point);
-      add_spot(painter, area, caption_of(point));
       if (flips_before(first))
         draw_line(painter, {area.left(), plot.top()}, {area.left(), plot.bottom()}, QPen(theme().ink, 1, Qt::DashLine));
     }
   }
 
-  void paint_curve(QPainter& painter, const QRectF& plot) {
+  void paint_curve(QPainter& painter, const QRectF& plot) const {
     const double top = 1.12 * seconds_range().high;
     const auto y_of = [&](double seconds) { return plot.bottom() - plot.height() * seconds / top; };
     const double line = line_height();
