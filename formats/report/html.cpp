@@ -10,6 +10,7 @@
 #include <variant>
 
 #include "formats/report/svg_charts.h"
+#include "model/base/text.h"
 #include "model/report/answer.h"
 #include "model/report/culprit.h"
 #include "model/report/plain_text.h"
@@ -30,7 +31,8 @@ section:first-child>p:is(.good,.warning,.bad){font-size:1.15em;font-weight:600}
 section:first-child>h1+p{margin:0}
 .lead{margin:.6em 0;padding:.5em .9em;background:var(--panel);border-left:4px solid;border-radius:4px}
 .lead>p{color:var(--ink)}.lead>p.verdict{color:inherit;font-size:1.25em;font-weight:600}
-pre{background:var(--panel);padding:.8em;overflow:auto}.wide{overflow-x:auto}
+summary{cursor:pointer}.lead pre{background:var(--page)}
+pre{background:var(--panel);color:var(--ink);padding:.8em;overflow:auto}.wide{overflow-x:auto}
 table{border-collapse:collapse;width:100%;font-size:13px;font-variant-numeric:tabular-nums}
 th{color:var(--faint);font-weight:500;text-align:left}th,td{padding:.15em .6em;white-space:nowrap;vertical-align:top}
 tr:nth-child(even){background:var(--panel)}.r{text-align:right}
@@ -49,9 +51,14 @@ std::string_view tone_class(Tone tone) {
 std::string block_html(const Paragraph& paragraph) {
   const std::string text = html_text(paragraph.text);
   const std::string_view tone = tone_class(paragraph.tone);
+  constexpr int most_open_lines = 12;
+  if (const auto lines = std::ranges::count(text, '\n') + 1; paragraph.verbatim && lines > most_open_lines) {
+    return fmt::format("<details><summary class=\"{}\"><b>{}</b> {} lines</summary><pre>{}</pre></details>\n", tone,
+                       html_text(paragraph.label), lines, text);
+  }
   if (paragraph.verbatim)
     return fmt::format("<b class=\"{}\">{}</b><pre>{}</pre>\n", tone, html_text(paragraph.label), text);
-  if (paragraph.label.empty()) return fmt::format("<p class=\"{}\">{}</p>\n", tone, text);
+  if (trimmed(paragraph.label).empty()) return fmt::format("<p class=\"{}\">{}</p>\n", tone, text);
   return fmt::format("<p><b class=\"{}\">{}</b>{}</p>\n", tone, html_text(paragraph.label), text);
 }
 
@@ -114,7 +121,8 @@ bool take_paragraph(Page& page, std::string_view text) {
 std::string take_lead(Page& page, const Drawn& run) {
   const Finding* cause = leading_finding(*run.report, run.query);
   if (cause == nullptr || !take_paragraph(page, cause->text.str())) return "";
-  if (!cause->advice.empty()) take_paragraph(page, cause->advice.str());
+  const std::vector<Paragraph> said = finding_paragraphs(*cause, true);
+  for (const Paragraph& paragraph : said | std::views::drop(1)) take_paragraph(page, paragraph.text);
   const bool is_of_query = run.query != nullptr && cause == run.query->findings.data();
   const Verdict end = is_of_query ? verdict(*run.query, run.report->producer) : verdict(*run.report);
   take_paragraph(page, end.text.str());
@@ -122,7 +130,7 @@ std::string take_lead(Page& page, const Drawn& run) {
       is_of_query && run.report->queries.size() > 1 ? fmt::format("Query {}: ", run.query->id) : "";
   std::string html = fmt::format(R"(<div class="lead {}"><p class="verdict">{}</p>)", tone_class(end.tone),
                                  html_text(subject + end.text.str()));
-  for (const Paragraph& paragraph : finding_paragraphs(*cause, true)) html += block_html(paragraph);
+  for (const Paragraph& paragraph : said) html += block_html(paragraph);
   return html + "</div>\n";
 }
 

@@ -14,7 +14,7 @@ namespace joinscope::gui {
 namespace {
 
 constexpr double least_legible_scale = 0.42;
-constexpr double faded_opacity = 0.38;
+constexpr double faded_opacity = 0.52;
 
 QRectF between(const QRectF& from, const QRectF& to, double share) {
   return {from.topLeft() + (to.topLeft() - from.topLeft()) * share, from.size() + (to.size() - from.size()) * share};
@@ -46,7 +46,7 @@ void paint_chip(QPainter& painter, const SceneLayout::PlacedChip& placed, const 
   QRectF cell(area.topLeft(), QSizeF(is_only_key ? area.width() : placed.columns[0] * scale, area.height()));
   if (!chip.key.empty()) draw_box(painter, cell, colour, Qt::NoPen, 5 * scale);
   write_line(painter, cell, qt(chip.key).left(SceneLayout::most_letters),
-             {text, QColor(0x12171F), true, Qt::AlignHCenter});
+             {text, chip.faded ? theme().ink : QColor(0x12171F), true, Qt::AlignHCenter});
   for (std::size_t at = 0; at < chip.cells.size(); ++at) {
     cell = {cell.topRight(), QSizeF(placed.columns[at + 1] * scale, area.height())};
     // A chip that glides may not have its full width yet.

@@ -86,7 +86,7 @@ void SpendingBar::paint(QPainter& painter) {
     draw_box(painter, area, colour_of(slice.part), Qt::NoPen, 2);
     const QString share = share_label(slice.part.amount / whole_);
     if (fontMetrics().horizontalAdvance(share) + 6 < area.width()) {
-      const bool is_light = colour_of(slice.part).lightness() > 118;
+      const bool is_light = colour_of(slice.part).lightness() > 135;
       draw_text(painter, area, share, is_light ? QColor(0x10151C) : QColor(Qt::white), Qt::AlignHCenter);
     }
     add_spot(painter, area, slice.tip, [this, part = slice.part] { choose(part); });

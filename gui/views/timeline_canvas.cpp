@@ -136,7 +136,9 @@ void TimelineCanvas::paint_legend(QPainter& painter) const {
   outlined(theme().ink, Tr::tr("critical path"));
   outlined(theme().alarm, Tr::tr("straggler"));
   draw_cross(painter, at + QPointF(5, 0));
-  draw_legend(painter, at, {{Qt::transparent, Tr::tr("failed task")}, {theme().faint, Tr::tr("killed task")}});
+  at.setX(draw_legend(painter, at, {{Qt::transparent, Tr::tr("failed task")}, {theme().faint, Tr::tr("killed task")}}));
+  painter.fillRect(QRectF(at.x(), at.y() - 5, 10, 10), QBrush(theme().faint, Qt::BDiagPattern));
+  outlined(theme().line, Tr::tr("no executor"));
 }
 
 void TimelineCanvas::paint_lane_name(QPainter& painter, double top, const QString& name) const {

@@ -34,6 +34,19 @@ TEST_CASE("of the joins in a stage, the culprit is the one that multiplies rows"
   CHECK(nodes.at(culprit_operator(nodes, query).value()).view.node == 3);
 }
 
+TEST_CASE("of two causes that cost as much, a report leads with the cured one, and has its long code once, folded") {
+  RunReport report = exploding_log();
+  Finding cured = report.queries[1].findings.front();
+  cured.text = "The order is costly.";
+  cured.cure = {.pyspark = "first_line()" + std::string(20, '\n') + "last_line()"};
+  report.findings = {cured};
+  const formats::Drawn drawn{&report, &report.queries[1]};
+  const std::string html = formats::html_page(answer(report), {&drawn, 1});
+  CHECK(html.find("The order is costly.") < html.find("It explodes."));
+  CHECK(html.find("<details>") < html.find("first_line()"));
+  CHECK(html.find("first_line()") == html.rfind("first_line()"));
+}
+
 TEST_CASE("a report leads with the cause, and a long chain of joins is drawn narrow") {
   const RunReport report = exploding_log();
   const formats::Drawn drawn{&report, &report.queries[1]};
