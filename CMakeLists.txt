@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.28)
-project(joinscope VERSION 0.4.0 DESCRIPTION "A twin of Apache Spark's join execution" LANGUAGES CXX)
+project(joinscope VERSION 0.4.1 DESCRIPTION "A twin of Apache Spark's join execution" LANGUAGES CXX)
 
 option(JOINSCOPE_GUI "Build the desktop program" ON)
 option(JOINSCOPE_TESTS "Build the tests and benchmarks" ON)

@@ -9,6 +9,7 @@
 #include "app/draft/knobs.h"
 #include "model/base/conf/syntax.h"
 #include "model/base/text.h"
+#include "model/report/outline.h"
 #include "model/report/wording.h"
 
 namespace joinscope::app {
@@ -24,6 +25,17 @@ double total(const std::vector<Item>& items, Figure Item::* figure) {
   double sum = 0;
   for (const Item& item : items) sum += (item.*figure).value_or(0);
   return sum;
+}
+
+Figure estimate_of(const PlanView& node) {
+  return node.estimated_bytes || node.inputs.size() != 1 ? node.estimated_bytes : estimate_of(node.inputs.front());
+}
+
+// What the last join compares with the broadcast threshold.
+Figure smaller_side_estimate(const PlanView& node) {
+  if (node.inputs.empty()) return std::nullopt;
+  if (!is_join(node)) return smaller_side_estimate(node.inputs.front());
+  return std::min(estimate_of(node.inputs.front()), estimate_of(node.inputs.back()));
 }
 
 }  // namespace
@@ -62,7 +74,10 @@ void LessonFigures::add(const std::string& name, const RunReport& report) {
 
   const BroadcastReport broadcast = greatest(query.broadcasts, &BroadcastReport::bytes);
   put("broadcasts", query.broadcasts.size(), count_text);
-  put("estimate", broadcast.estimated_bytes, bytes_text);
+  put("estimate",
+      query.broadcasts.empty() && query.final_plan ? smaller_side_estimate(*query.final_plan)
+                                                   : broadcast.estimated_bytes,
+      bytes_text);
   put("collected", broadcast.collected_bytes, bytes_text);
   put("built", broadcast.bytes, bytes_text);
   put("driver_peak", broadcast.driver_bytes, bytes_text);

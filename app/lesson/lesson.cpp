@@ -43,6 +43,9 @@ SmallRun small_run(const formats::Lesson& lesson, const formats::WatchedCase& wa
 
 // As Spark's explain() draws the tree.
 std::string plan_lines(const PlanView& node, const std::string& indent = "") {
+  // Spark gives an aggregate's columns their names within the aggregate.
+  if (node.name == "Project" && node.inputs.front().name.ends_with("Aggregate"))
+    return plan_lines(node.inputs.front(), indent);
   std::string text = node.name + " " + node.detail;
   for (const PlanView& input : node.inputs) {
     const bool is_last = &input == &node.inputs.back();
@@ -146,8 +149,9 @@ void add_slider(PreparedLesson& prepared, const formats::Lesson& lesson, const A
     prepared.knob.stops.push_back(
         {arrow == std::string::npos ? value : value.substr(arrow + 4), answers.say(value.substr(0, arrow))});
   }
+  prepared.knob.at = slider.start;
   prepared.knob_draft = or_raise(
-      changed(case_draft(lesson.questions.front(), slider.from), slider.key, prepared.knob.stops.front().value));
+      changed(case_draft(lesson.questions.front(), slider.from), slider.key, prepared.knob.stops[slider.start].value));
   prepared.view = slider.view;
   prepared.hint = answers.say(slider.hint);
 }

@@ -17,7 +17,7 @@ void fade_all(const Flow& flow, Emphasis& emphasis) {
   }
 }
 
-Message partitioning_caption(const Exchange& exchange, std::size_t partitions) {
+Message partitioning_caption(const Exchange& exchange, std::size_t partitions, const Message& tables) {
   switch (exchange.scheme) {
     case PartitionScheme::hash: break;
     case PartitionScheme::range: return "Each task gives a row the partition whose range of keys holds its key.";
@@ -26,8 +26,8 @@ Message partitioning_caption(const Exchange& exchange, std::size_t partitions) {
     case PartitionScheme::single: return "Every row is bound for the same, single partition.";
   }
   const auto names = mapped(exchange.keys, [](const SortKey& key) { return to_string(*key.expr); });
-  return message("Each task works out a partition for each row: hash({}) mod {}. Equal values get equal numbers.",
-                 fmt::to_string(fmt::join(names, ", ")), partitions);
+  return message("Each row of {} gets the number of a partition: hash({}) mod {}. Equal values get equal numbers.",
+                 tables, fmt::to_string(fmt::join(names, ", ")), partitions);
 }
 
 Message slice_title(const ShuffleSlice& slice, int part) {
@@ -91,8 +91,10 @@ void Narrator::tell_shuffles(const std::vector<Shuffle>& shuffles, const std::ve
     partitioned.push_back(std::move(flow));
   }
   const Exchange& exchange = *shuffles.front().exchange->as<Exchange>();
+  const Message& first = shuffles.front().flow->label;
+  const Message tables = shuffles.size() > 1 ? message("{} and {}", first, shuffles.back().flow->label) : first;
   show(exchange.scheme == PartitionScheme::hash ? "Hash the keys" : "Choose partitions",
-       partitioning_caption(exchange, partitioned.front().shares.size()),
+       partitioning_caption(exchange, partitioned.front().shares.size(), tables),
        {set_.band_of(live(staying), sending), set_.band_of(for_drawing(staying))});
 
   if (is_local) {
@@ -103,10 +105,9 @@ void Narrator::tell_shuffles(const std::vector<Shuffle>& shuffles, const std::ve
       }
       *shuffle.flow = std::move(read);
     }
-    return show(
-        "AQE changes the join",
-        "The shuffle files are written, and AQE sees that one side is small. It drops the sort-merge join for a "
-        "broadcast, and each task reads its own files back without the network.");
+    return show("AQE changes the join",
+                "The shuffle files are written, and AQE sees that one side is small. It drops the sort-merge join for "
+                "a broadcast, and new tasks read those files where they are, without the network.");
   }
 
   for (const Shuffle& shuffle : shuffles) fade_all(*shuffle.flow, sending);
@@ -115,7 +116,8 @@ void Narrator::tell_shuffles(const std::vector<Shuffle>& shuffles, const std::ve
   const std::vector<Band> bands{senders, set_.band_of(for_drawing(all), {.shows_load = true})};
   show("Shuffle",
        staying.empty()
-           ? message("The shuffle writes {} to disk, and each partition's task fetches its own over the network.",
+           ? message("The shuffle writes {} to disk, divided by partition. Each partition's task will fetch its own "
+                     "over the network.",
                      rows_phrase(moved))
            : message("One side, {}, is already partitioned by this key, so it stays. Only {} is shuffled: {}.",
                      staying.front()->label, shuffles.front().flow->label, rows_phrase(moved)),
@@ -154,14 +156,14 @@ void Narrator::tell_pile_up(const Shuffle& shuffle, Band receivers) {
   if (key.front().is_null()) {
     show("Nulls pile up",
          message("Null has a hash like any other key, so all {} null rows land in one task, where they match nothing. "
-                 "It has {} rows of {}, and no other task has more than {}.",
-                 hot.size(), counts[0], flow.label, counts[1]),
+                 "Of {} alone it has {} rows, and no other task has more than {}.",
+                 hot.size(), flow.label, counts[0], counts[1]),
          std::vector<Band>{receivers});
   } else {
     show("One key fills a task",
-         message("All {} rows of key {} land in one task. It has {} rows of {}, and no other task has more than {}. "
-                 "Left as it is, it holds up the whole stage.",
-                 hot.size(), value_label(key.front(), keys.front()->type), counts[0], flow.label, counts[1]),
+         message("All {} rows of key {} land in one task. Of {} alone it has {} rows, and no other task has more than "
+                 "{}. Left as it is, it holds up the whole stage.",
+                 hot.size(), value_label(key.front(), keys.front()->type), flow.label, counts[0], counts[1]),
          std::vector<Band>{receivers});
   }
   if (board_.still + 2 == board_.scenes.size()) ++board_.still;
@@ -195,12 +197,11 @@ void Narrator::tell_adaptive_reads(const std::vector<Shuffle>& shuffles, const s
   for (const Shuffle& shuffle : shuffles | std::views::drop(1)) share_boxes(*shuffle.flow, first);
 
   if (!split.tones.empty()) {
-    show(
-        "AQE splits",
-        message("AQE looks at the sizes before any task starts. It cuts partition {} among {} tasks, and gives each of "
-                "them all of the other side's rows of that partition.",
-                parts.begin()->first, parts.begin()->second),
-        {partitions, set_.band_of(for_drawing(all), split)});
+    show("AQE splits",
+         message("AQE looks at the sizes before any row is fetched. It cuts partition {} among {} tasks, and gives "
+                 "each of them all of the other side's rows of that partition.",
+                 parts.begin()->first, parts.begin()->second),
+         {partitions, set_.band_of(for_drawing(all), split)});
     mark_still();
   }
   if (!merged.tones.empty()) {
@@ -248,13 +249,13 @@ void Narrator::tell_broadcast(const Plan& read, Flow* small, Flow& large, Flow& 
   share_boxes(copies, large);
   if (small == nullptr) {
     show("Reuse the broadcast",
-         message("This join needs the same rows and key of {} as the last one, so it uses the copy that each "
+         message("This join needs the same rows, columns and key of {} as the last one, so it uses the copy that each "
                  "executor already holds. Nothing is read, collected or sent.",
                  driver.label));
     return mark_still();
   }
   show("Broadcast",
-       message("Every executor gets a whole copy of {}, so {} rows are held in all. Not one row of {} has moved.",
+       message("Every executor gets a whole copy of {}, so together they hold {} rows. Not one row of {} has moved.",
                driver.label, copies.count(), large.label),
        {set_.band_of(live()), set_.band_of({&driver})});
   mark_still();

@@ -130,12 +130,8 @@ Flow& Narrator::tell_join(const Plan& plan) {
             token.sources.push_back(origin->id);
         }
       }
-      // Spark puts out rows in the order of the side that it streams, and the executor need not.
-      std::ranges::stable_sort(output.shares[task].tokens, {}, [&](const Token& token) {
-        return std::ranges::find_if(first->shares[task].tokens,
-                                    [&](const Token& row) { return comes_from(token, row); });
-      });
     }
+    keep_order(output, *first);
   }
 
   const bool is_whole = lines_up && first->is_whole() && second->is_whole() && output.is_whole();
@@ -158,7 +154,7 @@ Flow& Narrator::tell_join(const Plan& plan) {
     show_meeting(meeting, "Join",
                  message("Every row is tested against every row of the other side, which gives {}.", rows), {});
   }
-  output.label = Message::verbatim(first->label.str() + " + " + second->label.str());
+  output.label = message("{} + {}", first->label, second->label);
   *first = std::move(output);
   retire(*second);
   return *first;

@@ -16,7 +16,7 @@ Message filter_caption(const Filter& filter, const Flow& flow, std::size_t befor
   std::vector<ExprPtr> tests = conjuncts(filter.condition);
   std::erase_if(tests, [](const ExprPtr& test) { return is_call(*test, "isnotnull"); });
   if (tests.empty()) {
-    return message("A null key can match nothing, so it is dropped before it travels: {} loses {}.", flow.label,
+    return message("A null key cannot match anything, so it is dropped before it travels: {} loses {}.", flow.label,
                    rows_phrase(before - flow.count()));
   }
   return message("The filter {} keeps {} of the {} rows of {}.", to_string(*conjunction(tests)), flow.count(), before,
@@ -55,7 +55,7 @@ void Narrator::tell_reading() {
     has_buckets |= reads_buckets(*flow.leaf);
     shown.append_range(rest);
     const auto names = mapped(shown, [&](std::size_t at) { return flow.columns[at].name; });
-    const std::string table = fmt::format("{}({})", flow.label.str(), fmt::join(names, ", "));
+    const std::string table = fmt::format("{}({})", source_label(*flow.leaf), fmt::join(names, ", "));
     if (!std::ranges::contains(tables, table)) tables.push_back(table);
   }
   Message caption = message("Each task reads its own part of a table: {}.", fmt::to_string(fmt::join(tables, ", ")));
@@ -74,7 +74,9 @@ void Narrator::lay_out_leaves(const Plan& plan, std::set<StageId>& seen) {
 
 Flow& Narrator::leaf(const Plan& plan) {
   if (const auto laid = std::ranges::find(live_, &plan, &Flow::leaf); laid != live_.end()) return *laid;
-  Flow& flow = live_.emplace_back(set_.flow_of(Message::verbatim(source_label(plan)), plan.output, rows_of(plan)));
+  Message label = Message::verbatim(source_label(plan));
+  if (std::ranges::contains(live_, label, &Flow::label)) label = message("{} (again)", label);
+  Flow& flow = live_.emplace_back(set_.flow_of(label, plan.output, rows_of(plan)));
   flow.leaf = &plan;
 
   for (int bucket = 0; Share& share : flow.shares)
@@ -94,20 +96,22 @@ Flow& Narrator::tell(const Plan& plan) {
 
 void Narrator::tell_in_place(const Plan& plan, Flow& flow) {
   const std::size_t before = flow.count();
-  flow = set_.descendant(flow, plan.output, rows_of(plan), Passage::in_place);
+  const Flow input = std::exchange(flow, set_.descendant(flow, plan.output, rows_of(plan), Passage::in_place));
+  if (!plan.is<Sort, Limit>()) keep_order(flow, input);
   if (const auto* filter = plan.as<Filter>()) {
     if (flow.count() < before) show("Filter", filter_caption(*filter, flow, before));
   } else if (const auto* project = plan.as<Project>()) {
     for (const auto& [column, expr] : project->columns) {
       if (!set_.shows(column) || expr->kind == ExprKind::column || expr->kind == ExprKind::literal) continue;
-      Message caption = message("Each row of {} gets a column {}, worked out from the row itself. No row moves.",
-                                flow.label, column.name);
+      Message caption =
+          message("Each row of {} gets a column {}, which is {}.", flow.label, column.name, to_string(*expr));
       if (set_.is_key("+" + column.name)) caption = message("{} It stands after the dot in the key.", caption);
       return show("Add a column", caption);
     }
   } else if (const auto* generate = plan.as<Generate>()) {
-    show("Copy rows", message("The explode function copies a row of {} once for each {} that it needs: {} become {}.",
-                              flow.label, generate->generated.back().name, rows_phrase(before), flow.count()));
+    show("Copy rows",
+         message("The explode function copies a row of {} once for each {} that it needs: {} become {}.", flow.label,
+                 generate->generated.back().name, rows_phrase(before), rows_phrase(flow.count())));
   } else if (const auto* limit = plan.as<Limit>()) {
     show("Keep the first rows", message("Each task keeps no more than the first {} in the query's order.",
                                         rows_phrase(static_cast<std::size_t>(limit->rows))));
@@ -142,11 +146,13 @@ void Narrator::tell_aggregate(const Plan& plan, Flow& flow) {
   if (aggregate.map_side) {
     show("Partial aggregate",
          message("Before the shuffle, each task combines its own rows of a key into one: {} become {}.",
-                 rows_phrase(before), flow.count()));
+                 rows_phrase(before), rows_phrase(flow.count())));
+  } else if (flow.count() == before) {
+    show("Final aggregate", "Each task combines the partial results of its keys. Here every key has only one.");
   } else {
     show("Final aggregate",
          message("All the partial results of a key are now in one task, which combines them: {} become {}.",
-                 rows_phrase(before), flow.count()));
+                 rows_phrase(before), rows_phrase(flow.count())));
   }
 }
 

@@ -150,6 +150,16 @@ void share_boxes(Flow& flow, const Flow& host) {
   }
 }
 
+void keep_order(Flow& flow, const Flow& input) {
+  for (const auto& [share, before] : std::views::zip(flow.shares, input.shares)) {
+    std::ranges::stable_sort(share.tokens, {}, [&](const Token& token) {
+      return std::ranges::find_if(before.tokens, [&](const Token& origin) {
+        return origin.id == token.id || std::ranges::contains(token.sources, origin.id);
+      });
+    });
+  }
+}
+
 const Token* find_origin(const Flow& from, const Share& share, const Flow& flow, const Token& token) {
   const auto found =
       std::ranges::find_if(share.tokens, [&](const Token& origin) { return agrees(from, origin, flow, token); });
@@ -161,7 +171,7 @@ std::string value_label(const Value& value, const DataType& type) {
   if (const auto* items = std::get_if<Row>(&value.held); items != nullptr && type.kind == TypeKind::array)
     return fmt::format(
         "[{}]",
-        fmt::join(mapped(*items, [&](const Value& item) { return value_label(item, type.children[0].type); }), " "));
+        fmt::join(mapped(*items, [&](const Value& item) { return value_label(item, type.children[0].type); }), ","));
   std::string text = to_string(value, type);
   if (std::holds_alternative<double>(value.held) && text.ends_with(".0")) text.resize(text.size() - 2);
   return text;

@@ -96,6 +96,10 @@ class StageSet {
 // Puts each share of `flow` in the box of the share of `host` that has its number.
 void share_boxes(Flow& flow, const Flow& host);
 
+// Puts each task's rows in the order of the rows of `input` that they come from, which Spark keeps and the executor
+// need not.
+void keep_order(Flow& flow, const Flow& input);
+
 // The token of `share` whose values `token` has in the columns that the two flows have in common.
 const Token* find_origin(const Flow& from, const Share& share, const Flow& flow, const Token& token);
 

@@ -1,7 +1,7 @@
 # rattler-build build --recipe cmake/package/recipe.yaml
 # The source is this checkout, or the repository that JOINSCOPE_GIT names.
 context:
-  version: "0.4.0"
+  version: "0.4.1"
   repository: ${{ env.get("JOINSCOPE_GIT", default="") }}
 
 recipe:

@@ -68,10 +68,13 @@ LessonQuestion read_question(const JsonNode& node, const JsonNode& root) {
 
 LessonSlider read_slider(const JsonNode& node, std::span<const std::string> cases) {
   const std::vector<std::string> views{"Answer", "Plan", "Timeline", "Partitions", "Memory"};
-  node.allow_only({"label", "key", "values", "from", "view", "hint"});
+  node.allow_only({"label", "key", "values", "start", "from", "view", "hint"});
+  const std::vector<std::string> values = read_words(node.at("values", "[10, 20]"), "[10, 20]");
+  const JsonNode* start = node.find("start");
   return {.label = node.at("label", R"("Executors")").text,
           .key = node.at("key", R"("spark.executor.instances")").text,
-          .values = read_words(node.at("values", "[10, 20]"), "[10, 20]"),
+          .values = values,
+          .start = start == nullptr ? 0 : start->one_of(values, "value"),
           .from = node.at("from", R"("before")").one_of(cases, "case"),
           .view = views[node.at("view", R"("Plan")").one_of(views, "view")],
           .hint = joined_lines(node.find("hint"), ' ')};

@@ -42,7 +42,8 @@ struct LessonSlider {
   std::string label;
   std::string key;
   std::vector<std::string> values;
-  std::size_t from = 0;  // a case of the first question
+  std::size_t start = 0;  // among the values
+  std::size_t from = 0;   // a case of the first question
   std::string view;
   std::string hint;
 };

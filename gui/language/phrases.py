@@ -36,7 +36,7 @@ TERMS = (
 HEADINGS = (
     "allowed, built, change, changes, cluster, collected, core-hours, cost, executors, failed, headroom, input, joins, "
     "key, limit, needs, new, none, of, off, on, ok, outcome, queries, query, rows, same, seconds, skew, spill, stage, "
-    "table, tasks, time, output, exchanges, replaying, sweeping, chosen, unsafe"
+    "table, tasks, time, output, exchanges, replaying, sweeping, chosen, unsafe, coalesced"
 )
 GLUED = (
     "{} by {}, {} by ranges of {}, {} to one task, {} round-robin, {} task(s), {} line(s), {} job(s), {} event(s), "

@@ -17,11 +17,11 @@
     </message>
     <message>
         <source>Back</source>
-        <translation>上一步</translation>
+        <translation>上一页</translation>
     </message>
     <message>
         <source>Next</source>
-        <translation>下一步</translation>
+        <translation>下一页</translation>
     </message>
     <message>
         <source>Overview</source>
@@ -528,16 +528,20 @@
         <translation>Shuffle 次数</translation>
     </message>
     <message>
+        <source>Shuffled (compressed)</source>
+        <translation>Shuffle 量（压缩后）</translation>
+    </message>
+    <message>
+        <source>Number of broadcasts</source>
+        <translation>广播次数</translation>
+    </message>
+    <message>
         <source>Shuffled</source>
         <translation>Shuffle 量</translation>
     </message>
     <message>
         <source>Files written</source>
         <translation>写出的文件数</translation>
-    </message>
-    <message>
-        <source>Broadcasts</source>
-        <translation>广播</translation>
     </message>
     <message>
         <source>Spark&apos;s estimate</source>
@@ -1148,6 +1152,10 @@
         <translation>在时间线上显示</translation>
     </message>
     <message>
+        <source>Next step</source>
+        <translation>下一步</translation>
+    </message>
+    <message>
         <source>Find more fixes</source>
         <translation>查找更多修复方案</translation>
     </message>
@@ -1254,6 +1262,10 @@
     <message>
         <source>%1 of %2 · %3</source>
         <translation>%1 / %2 · %3</translation>
+    </message>
+    <message>
+        <source>%1: %2</source>
+        <translation>%1：%2</translation>
     </message>
     <message>
         <source>This limit cannot be configured</source>
@@ -1365,7 +1377,7 @@
     </message>
     <message>
         <source>%1 split by AQE</source>
-        <translation>%1 被 AQE 拆分</translation>
+        <translation>%1 个被 AQE 拆分</translation>
     </message>
     <message>
         <source>tasks</source>
@@ -1452,8 +1464,8 @@
         <translation>适应窗口</translation>
     </message>
     <message>
-        <source>A bar is its stage&apos;s share of the time.</source>
-        <translation>横条表示所在 Stage 的耗时占比。</translation>
+        <source>Bars show a stage&apos;s share of the time. Sizes are uncompressed.</source>
+        <translation>横条是所在 Stage 的耗时占比，大小均未压缩。</translation>
     </message>
     <message>
         <source>No match</source>
@@ -1662,6 +1674,10 @@
     <message>
         <source>killed task</source>
         <translation>被杀的 Task</translation>
+    </message>
+    <message>
+        <source>no executor</source>
+        <translation>没有 Executor</translation>
     </message>
     <message>
         <source>Executor %1 is gone</source>
@@ -2072,7 +2088,7 @@
     </message>
     <message>
         <source>More than that</source>
-        <translation>比这还多</translation>
+        <translation>比前两项都多</translation>
     </message>
     <message>
         <source>Each executor holds its own copy, and a copy is padded rows plus an index: {broadcast.executor_copy}, or {broadcast.cluster_copies} in all. The driver peaks at {broadcast.driver_peak} while it builds the table.</source>
@@ -2111,8 +2127,8 @@
         <translation>广播要经过 Driver。各 Task 把压缩后的行发给它，这里是 {broadcast.collected}；它构建出 {broadcast.built} 的哈希表，峰值占用 {broadcast.driver_peak}。</translation>
     </message>
     <message>
-        <source>Every executor then keeps one copy, which its cores share. The total is the built size times the executors: {broadcast.cluster_copies} for a table that Spark estimated at {broadcast.estimate}. Fewer, larger executors lower it.</source>
-        <translation>之后每个 Executor 保留一份副本，供它的所有核共用。总量是构建后的大小乘以 Executor 数：Spark 估计为 {broadcast.estimate} 的表，共占 {broadcast.cluster_copies}。使用更少、更大的 Executor 可以降低总量。</translation>
+        <source>Every executor then keeps one copy, which its cores share. The total is that copy, {broadcast.executor_copy}, times the executors: {broadcast.cluster_copies} for a table that Spark estimated at {broadcast.estimate}. Fewer, larger executors lower it.</source>
+        <translation>之后每个 Executor 保留一份副本，供它的所有核共用。总量是每份副本的大小（{broadcast.executor_copy}）乘以 Executor 数：Spark 估计为 {broadcast.estimate} 的表，共占 {broadcast.cluster_copies}。使用更少、更大的 Executor 可以降低总量。</translation>
     </message>
     <message>
         <source>The limits come in order: spark.driver.maxResultSize on the collected bytes, a row limit, the driver&apos;s heap, a cap on the built table, then each executor&apos;s heap, and a timeout applies to the driver&apos;s part. A table ten times larger fails on the first, with {ten_times_larger.collected} to collect.</source>
@@ -2151,8 +2167,8 @@
         <translation>Sort Merge Join</translation>
     </message>
     <message>
-        <source>Spark still estimates users at {hinted.estimate}: without column statistics, a filter counts as keeping every row. AQE sees the true size and switches, but only once it has shuffled {with_AQE.shuffled}.</source>
-        <translation>Spark 仍然估计 users 有 {hinted.estimate}：没有列统计信息时，过滤被当作保留所有行。AQE 能看到真实大小并切换策略，但那时已经 Shuffle 了 {with_AQE.shuffled}。</translation>
+        <source>Spark still estimates users at {hinted.estimate}: a filter counts as keeping every row, unless there are column statistics and spark.sql.cbo.enabled is on. AQE sees the true size and switches, but only once it has shuffled {with_AQE.shuffled}.</source>
+        <translation>Spark 仍然估计 users 有 {hinted.estimate}：除非有列统计信息并开启 CBO，否则 Spark 假定过滤不减少行数。AQE 能看到真实大小并切换策略，但那时已经 Shuffle 了 {with_AQE.shuffled}。</translation>
     </message>
     <message>
         <source>Every event was shuffled to meet two users, because the plan was made before the filter ran.</source>
@@ -2161,6 +2177,10 @@
     <message>
         <source>The hint told Spark what its estimate could not.</source>
         <translation>提示告诉了 Spark 它估计不出的事实。</translation>
+    </message>
+    <message>
+        <source>no size</source>
+        <translation>未知</translation>
     </message>
     <message>
         <source>The rows never change. Only Spark&apos;s estimate does, and the plan follows the estimate.</source>
@@ -2180,7 +2200,7 @@
     </message>
     <message>
         <source>The planner chooses a join before it has read a row. Its estimate is the size of the files, scaled by the width of the columns that the query keeps. Filters do not shrink it and compression does not grow it.</source>
-        <translation>计划器在读到任何一行之前就选好了 Join 策略。它的估计是文件大小，再按查询保留的列宽缩放。过滤不会让它变小，压缩也不会让它变大。</translation>
+        <translation>计划器在读到任何一行之前就选好了 Join 策略。它的估计是文件大小，再按查询保留的列宽缩放。它既不考虑过滤，也不考虑解压后的膨胀。</translation>
     </message>
     <message>
         <source>So the estimate can be too high or too low. Here it is {hinted.estimate} for a side that builds into {hinted.built}, and Spark shuffles {no_hint.shuffled} without need. A table that is well compressed or has old statistics is underestimated, and is broadcast when it should not be.</source>
@@ -2207,8 +2227,8 @@
         <translation>增加分区</translation>
     </message>
     <message>
-        <source>One city has a large share of the orders, and its task runs {skewed.longest_task} while the median takes {skewed.median_task}. What does going from {skewed.partitions} to {more_partitions.partitions} partitions do to that task?</source>
-        <translation>某个城市的订单占比很高，它的 Task 要运行 {skewed.longest_task}，而中位数只有 {skewed.median_task}。把分区数从 {skewed.partitions} 加到 {more_partitions.partitions}，这个 Task 会怎样？</translation>
+        <source>AQE is off. One city has a large share of the orders, and its task runs {skewed.longest_task} while the median takes {skewed.median_task}. What does going from {skewed.partitions} to {more_partitions.partitions} partitions do to that task?</source>
+        <translation>AQE 已关闭。某个城市的订单占比很高，它的 Task 要运行 {skewed.longest_task}，而中位数只有 {skewed.median_task}。把分区数从 {skewed.partitions} 加到 {more_partitions.partitions}，这个 Task 会怎样？</translation>
     </message>
     <message>
         <source>About ten times faster</source>
@@ -2243,12 +2263,12 @@
         <translation>Shuffle 分区数</translation>
     </message>
     <message>
-        <source>Every bar shrinks but one.</source>
-        <translation>所有柱子都在变矮，只有一根例外。</translation>
+        <source>Add partitions, and every bar shrinks but one.</source>
+        <translation>调大分区数，柱子都会变矮，只有一根例外。</translation>
     </message>
     <message>
-        <source>One key is one task. Ten times the partitions leave it at {more_partitions.longest_task}.</source>
-        <translation>一个 key 就是一个 Task。分区数加到十倍，它仍要 {more_partitions.longest_task}。</translation>
+        <source>All rows of a key go to one task. With ten times as many partitions, it still takes {more_partitions.longest_task}.</source>
+        <translation>同一个 key 只会落到一个 Task。分区数加到十倍，它仍要 {more_partitions.longest_task}。</translation>
     </message>
     <message>
         <source>Avoid the shuffle if the other side is small. If it is not, let AQE split the partition, or salt the key.</source>
@@ -2287,8 +2307,8 @@
         <translation>加盐</translation>
     </message>
     <message>
-        <source>We add a salt column that spreads the hot city&apos;s orders, and copy that city&apos;s row once for each salt. The plain join returns {plain.rows} rows. How many does the salted join return?</source>
-        <translation>我们增加一个盐值列来打散热点城市的订单，并按盐值个数复制该城市的那一行。普通 Join 返回 {plain.rows} 行，加盐后返回多少行？</translation>
+        <source>AQE is off. We add a salt column that spreads the hot city&apos;s orders, and copy that city&apos;s row once for each salt. The plain join returns {plain.rows} rows. How many does the salted join return?</source>
+        <translation>AQE 已关闭。我们增加一个盐值列来打散热点城市的订单，并按盐值个数复制该城市的那一行。普通 Join 返回 {plain.rows} 行，加盐后返回多少行？</translation>
     </message>
     <message>
         <source>Fewer</source>
@@ -2400,7 +2420,7 @@
     </message>
     <message>
         <source>The hot product crossed the network once for each task, however many sales it had.</source>
-        <translation>不管有多少笔销售，热门商品在每个 Task 只经过网络一次。</translation>
+        <translation>不管有多少笔销售，每个 Task 只为热门商品发送一行。</translation>
     </message>
     <message>
         <source>A list is as large as its rows, so every amount of the hot product still reached one task.</source>
@@ -2419,7 +2439,7 @@
         <translation>Spark 自带的预聚合只留下 {sum.shuffled} 需要 Shuffle。列表无法缩减，要 Shuffle {collect_list.shuffled}。</translation>
     </message>
     <message>
-        <source>Do not salt a sum. Replace a list that is only reduced afterwards with the aggregate that reduces it.</source>
+        <source>Do not salt a sum. If you collect a list only to count or sum it, use count or sum directly.</source>
         <translation>不要给 sum 加盐。如果列表之后只是用来汇总，就直接换成相应的聚合函数。</translation>
     </message>
     <message>
@@ -2455,8 +2475,8 @@
         <translation>单独处理 null</translation>
     </message>
     <message>
-        <source>Many events have a null user_id, which can match no user. In which join do they overload a task?</source>
-        <translation>很多事件的 user_id 是 null，匹配不到任何用户。在哪种 Join 里它们会压垮一个 Task？</translation>
+        <source>AQE is off. Many events have a null user_id, which cannot match a user. In which join do they overload a task?</source>
+        <translation>AQE 已关闭。很多事件的 user_id 是 null，匹配不到任何用户。在哪种 Join 里它们会压垮一个 Task？</translation>
     </message>
     <message>
         <source>The inner join</source>
@@ -2495,11 +2515,11 @@
         <translation>有几百个分区时，即使占比很小，也是平均每个 Task 负载的许多倍。</translation>
     </message>
     <message>
-        <source>Rows that can match nothing make one task read {left_join.busiest_task_rows} rows.</source>
+        <source>Rows that cannot match anything make one task read {left_join.busiest_task_rows} rows.</source>
         <translation>什么也匹配不到的行，让一个 Task 读取了 {left_join.busiest_task_rows} 行。</translation>
     </message>
     <message>
-        <source>Let the null rows go round the join, and add them back. The result is the same.</source>
+        <source>Let the null rows skip the join, and add them back. The result is the same.</source>
         <translation>让 null 行绕过 Join，再把它们合并回来，结果不变。</translation>
     </message>
     <message>
@@ -2511,12 +2531,12 @@
         <translation>null 不等于任何值，所以内连接中 Spark 会自行过滤掉 null key。在外连接的保留侧它不能这样做，这些行全都落到一个分区：这里最长的 Task 耗时 {left_join.longest_task}。</translation>
     </message>
     <message>
-        <source>Filtering them would change the result. Let them bypass the join and union them back, which gives {nulls_set_apart.seconds} in place of {left_join.seconds}, or give them random keys that match nothing.</source>
-        <translation>过滤掉它们会改变结果。可以让它们绕过 Join 再 UNION 回来，耗时从 {left_join.seconds} 降到 {nulls_set_apart.seconds}；也可以给它们换上匹配不到任何行的随机 key。</translation>
+        <source>Filtering them would change the result. Let them bypass the join and add them back with UNION ALL, which gives {nulls_set_apart.seconds} in place of {left_join.seconds}, or give them random keys that match nothing.</source>
+        <translation>过滤掉它们会改变结果。可以让它们绕过 Join 再用 UNION ALL 合并回来，耗时从 {left_join.seconds} 降到 {nulls_set_apart.seconds}；也可以给它们换上匹配不到任何行的随机 key。</translation>
     </message>
     <message>
         <source>Placeholders such as 0, -1 or an empty string are worse: to Spark they are ordinary keys, so they skew inner joins too, and they multiply if both sides have them. Count rows by key before you tune anything.</source>
-        <translation>0、-1 或空字符串之类的占位值更麻烦：在 Spark 看来它们是普通的 key，所以内连接也会倾斜，两侧都有时还会相乘。调优之前，先按 key 统计行数。</translation>
+        <translation>0、-1 或空字符串之类的占位值更麻烦：在 Spark 看来它们是普通的 key，所以内连接也会倾斜，如果两侧都有，行数还会相乘。调优之前，先按 key 统计行数。</translation>
     </message>
     <message>
         <source>AQE&apos;s three tricks</source>
@@ -2539,20 +2559,12 @@
         <translation>允许广播</translation>
     </message>
     <message>
-        <source>With AQE off, this skewed join shuffles {AQE_off.shuffled} and takes {AQE_off.seconds}. With AQE on it takes {AQE_on.seconds}. How much less does it write to the shuffle?</source>
-        <translation>关闭 AQE 时，这个倾斜的 Join 要 Shuffle {AQE_off.shuffled}，耗时 {AQE_off.seconds}。开启 AQE 后耗时 {AQE_on.seconds}。它的 Shuffle 写少了多少？</translation>
-    </message>
-    <message>
-        <source>Nothing less</source>
-        <translation>一点没少</translation>
+        <source>With AQE off, this skewed join shuffles {AQE_off.shuffled} and takes {AQE_off.seconds}. With AQE on it takes {AQE_on.seconds}. How much does it shuffle then?</source>
+        <translation>关闭 AQE 时，这个倾斜的 Join 要 Shuffle {AQE_off.shuffled}，耗时 {AQE_off.seconds}。开启 AQE 后耗时 {AQE_on.seconds}。这时它要 Shuffle 多少？</translation>
     </message>
     <message>
         <source>About a third less</source>
         <translation>少了约三分之一</translation>
-    </message>
-    <message>
-        <source>Nearly all of it</source>
-        <translation>几乎全省了</translation>
     </message>
     <message>
         <source>AQE learns sizes from the shuffle, so the shuffle is already written. What changes is how it is read: {AQE_on.reducers} tasks in place of {AQE_off.reducers}, and the busiest reads {AQE_on.busiest_task_rows} rows in place of {AQE_off.busiest_task_rows}.</source>
@@ -2579,8 +2591,8 @@
         <translation>AQE 改变的是 Shuffle 的读法，而不是写出的内容。最长 Task 从 {AQE_off.longest_task} 降到 {AQE_on.longest_task}。</translation>
     </message>
     <message>
-        <source>AQE is on by default from Spark 3.2. If it leaves a skewed partition whole, lower the two bars that the partition must pass.</source>
-        <translation>从 Spark 3.2 起 AQE 默认开启。如果它没有拆分倾斜的分区，就调低判定倾斜的两个门槛。</translation>
+        <source>AQE is on by default from Spark 3.2. If it leaves a skewed partition whole, lower the skew factor and the size threshold.</source>
+        <translation>从 Spark 3.2 起 AQE 默认开启。如果它没有拆分倾斜的分区，就调低倾斜因子和大小阈值。</translation>
     </message>
     <message>
         <source>What does adaptive query execution do for a join, and what can it not do?</source>
@@ -2644,7 +2656,7 @@
     </message>
     <message>
         <source>Joins</source>
-        <translation>Join</translation>
+        <translation>Join 次数</translation>
     </message>
     <message>
         <source>1</source>
@@ -2667,7 +2679,7 @@
         <translation>5</translation>
     </message>
     <message>
-        <source>Each join adds one Exchange, under the new table. None appears between the joins.</source>
+        <source>Each join adds one Exchange, for the new table. None appears between the joins.</source>
         <translation>每多一个 Join，就在新表那一侧多一个 Exchange。Join 与 Join 之间没有 Exchange。</translation>
     </message>
     <message>
@@ -2687,8 +2699,8 @@
         <translation>只有算子的输入还没有按需要分区时，Spark 才会加 Shuffle。左连接保留左侧的分区方式和顺序，所以同一个 key 上的一串 Join 需要 {one_key.shuffles} 次 Shuffle，共 {one_key.shuffled}，而且所有 Join 都在一个 Stage 里执行。</translation>
     </message>
     <message>
-        <source>Repartitioning each table by hand does the same shuffle: {repartitioned_first.shuffled}. It also stops AQE from splitting skew, and forces a shuffle on a table that could have been broadcast.</source>
-        <translation>手动给每张表重分区，做的是同样的 Shuffle：{repartitioned_first.shuffled}。它还会妨碍 AQE 拆分倾斜，并迫使本可以广播的表也走 Shuffle。</translation>
+        <source>Repartitioning each table by hand does the same shuffle: {repartitioned_first.shuffled}. It can also stop AQE from splitting skew, and it forces a shuffle on a table that could have been broadcast.</source>
+        <translation>手动给每张表重分区，做的是同样的 Shuffle：{repartitioned_first.shuffled}。它还可能妨碍 AQE 拆分倾斜，并迫使本可以广播的表也走 Shuffle。</translation>
     </message>
     <message>
         <source>A change of key is expensive, because it shuffles the growing result again: {five_keys.shuffled} here. Put joins that share a key next to each other, and broadcast the small tables.</source>
@@ -2760,11 +2772,11 @@
     </message>
     <message>
         <source>A bucketed table is stored already hashed by a key into a fixed number of buckets, and the catalog tells the planner so. A join on that key can skip the table&apos;s shuffle: {no_buckets.seconds} becomes {both.seconds}.</source>
-        <translation>分桶表在存储时已按 key 哈希到固定数量的桶里，Catalog 会把这一点告诉计划器。按该 key 做 Join 就可以省掉这张表的 Shuffle：耗时从 {no_buckets.seconds} 降到 {both.seconds}。</translation>
+        <translation>分桶表在存储时已按 key 哈希到固定数量的桶里，Catalog 会把这一点告诉计划器。按该 key 做 Join 就可以省掉这张表的 Shuffle。两张表都分桶时，耗时从 {no_buckets.seconds} 降到 {both.seconds}。</translation>
     </message>
     <message>
         <source>One bucketed side is enough to save that side&apos;s shuffle. To save both, the counts must be equal and the keys of the same type, since a cast hides the bucketing. By default the sorts remain.</source>
-        <translation>只有一侧分桶，也足以省掉这一侧的 Shuffle。要两侧都省，桶数必须相同，key 的类型也必须相同，因为类型转换会遮住分桶。默认情况下排序仍然存在。</translation>
+        <translation>只有一侧分桶，也足以省掉这一侧的 Shuffle。要两侧都省，桶数必须相同，key 的类型也必须相同，因为类型转换会使分桶失效。默认情况下排序仍然存在。</translation>
     </message>
     <message>
         <source>Bucketing helps when a table is written once and joined often on the same key. The bucket count fixes the number of tasks, and with no shuffle AQE can neither merge nor split them, so a hot key stays hot.</source>
@@ -2788,7 +2800,7 @@
     </message>
     <message>
         <source>The table of ranges is only {between.estimate}, so Spark broadcasts it. How does it find the range for each visit?</source>
-        <translation>区间表只有 {between.estimate}，所以 Spark 广播了它。它如何为每次访问找到所属的区间？</translation>
+        <translation>区间表只有 {between.estimate}，所以 Spark 广播了它。Spark 如何为每条访问记录找到所属的区间？</translation>
     </message>
     <message>
         <source>A hash lookup</source>
@@ -2856,7 +2868,7 @@
     </message>
     <message>
         <source>List each range under every bin that it touches, join on the bin, and keep the original condition.</source>
-        <translation>把每个区间列在它覆盖的每个箱下，按箱做 Join，并保留原来的条件。</translation>
+        <translation>把每个区间展开到它覆盖的每个箱中，按箱做 Join，并保留原来的条件。</translation>
     </message>
     <message>
         <source>A join on BETWEEN is very slow, though its tables are small. Why, and how do you speed it up?</source>
@@ -2872,7 +2884,7 @@
     </message>
     <message>
         <source>The fix is to add an equality. Divide the values into bins about as wide as a typical range, list each range under every bin that it touches, join on the bin, and keep the original condition. Each point is in one bin, so nothing is duplicated, and {between.seconds} becomes {binned.seconds}.</source>
-        <translation>办法是加一个等值条件。按典型区间的宽度给值分箱，把每个区间列在它覆盖的每个箱下，按箱做 Join，并保留原来的条件。每个点只属于一个箱，所以不会重复，耗时从 {between.seconds} 降到 {binned.seconds}。</translation>
+        <translation>办法是加一个等值条件。按典型区间的宽度给值分箱，把每个区间展开到它覆盖的每个箱中，按箱做 Join，并保留原来的条件。每个点只属于一个箱，所以不会重复，耗时从 {between.seconds} 降到 {binned.seconds}。</translation>
     </message>
     <message>
         <source>Shuffled hash join</source>
@@ -2947,7 +2959,7 @@
         <translation>哈希表不能溢写。只要构建侧有一个分区因数据增长或倾斜而过大，作业就会失败，而 Sort Merge Join 只是变慢。所以 Spark 优先选择 Sort Merge Join。</translation>
     </message>
     <message>
-        <source>Use it, by the SHUFFLE_HASH hint, when one side is too large to broadcast but much smaller than the other, its keys are even, and its largest partition fits a task&apos;s share of memory with room to grow.</source>
+        <source>Use it, by the SHUFFLE_HASH hint, when one side is too large to broadcast but much smaller than the other, its keys are evenly distributed, and its largest partition fits a task&apos;s share of memory with room to grow.</source>
         <translation>当一侧大到不能广播、但比另一侧小得多，key 分布均匀，且最大的分区放进 Task 的内存后还有余量时，可以通过 SHUFFLE_HASH 提示使用它。</translation>
     </message>
     <message>
@@ -2971,12 +2983,12 @@
         <translation>超大 Driver</translation>
     </message>
     <message>
-        <source>Given enough memory, you can broadcast a table of tens of gigabytes.</source>
+        <source>More memory is all that you need to broadcast a table of tens of gigabytes.</source>
         <translation>只要内存足够，就能广播几十 GB 的表。</translation>
     </message>
     <message>
-        <source>The built table has a cap of its own. This one comes to {huge_driver.built} and fails, with memory to spare and no limit on results.</source>
-        <translation>构建后的表有自己的上限。这张表达到 {huge_driver.built}，尽管内存充足、结果大小也不设限，仍然失败。</translation>
+        <source>The built table has a limit of its own, which is 8 GiB unless you raise it in Spark 4.1 or later. This one comes to {huge_driver.built} and fails, with memory to spare and no limit on results.</source>
+        <translation>构建后的表有大小上限（默认 8 GiB，Spark 4.1 起可调）。这张表达到 {huge_driver.built}，尽管内存充足、结果大小也不设限，仍然失败。</translation>
     </message>
     <message>
         <source>inner</source>
@@ -3003,8 +3015,8 @@
         <translation>给较小的表加上高选择性的 WHERE，计划器就会广播它。</translation>
     </message>
     <message>
-        <source>Without column statistics a filter leaves the estimate as it was, so {filtered.shuffled} is shuffled. AQE can notice, once the shuffle is written.</source>
-        <translation>没有列统计信息时，过滤不改变估计值，所以 Shuffle 了 {filtered.shuffled}。AQE 能发现，但要等 Shuffle 写完。</translation>
+        <source>Unless there are column statistics and spark.sql.cbo.enabled is on, a filter leaves the estimate as it was, so {filtered.shuffled} is shuffled. AQE can notice, once the shuffle is written.</source>
+        <translation>除非有列统计信息并开启 CBO，否则过滤不改变估计值，所以 Shuffle 了 {filtered.shuffled}。AQE 能发现，但要等 Shuffle 写完。</translation>
     </message>
     <message>
         <source>every column</source>
@@ -3015,12 +3027,16 @@
         <translation>两列</translation>
     </message>
     <message>
+        <source>Just as much</source>
+        <translation>和原来一样多</translation>
+    </message>
+    <message>
         <source>Selecting fewer columns can turn a sort-merge join into a broadcast.</source>
         <translation>少选几列，可以把 Sort Merge Join 变成广播。</translation>
     </message>
     <message>
-        <source>The estimate is scaled by the width of the columns that are kept. Without the text column it falls to {two_columns.estimate}, within this threshold.</source>
-        <translation>估计值按保留的列宽缩放。去掉文本列后它降到 {two_columns.estimate}，没有超过这里的阈值。</translation>
+        <source>The estimate is scaled by the width of the columns that are kept. Without the text column it falls to {two_columns.estimate}, within the threshold of 20 MiB that is set here.</source>
+        <translation>估计值按保留的列宽缩放。去掉文本列后它降到 {two_columns.estimate}，没有超过这里设置的 20 MiB 阈值。</translation>
     </message>
     <message>
         <source>compressed</source>
@@ -3043,7 +3059,7 @@
         <translation>Executor 多</translation>
     </message>
     <message>
-        <source>Adding executors raises the memory that a broadcast takes.</source>
+        <source>Adding executors raises the total memory that a broadcast takes.</source>
         <translation>增加 Executor 会让广播占用更多内存。</translation>
     </message>
     <message>
@@ -3063,6 +3079,14 @@
         <translation>NOT IN 必须看到整个子查询才能正确处理 null，所以多大都会广播：这里是 {broadcasts_off.built}。NOT EXISTS 则不需要。</translation>
     </message>
     <message>
+        <source>not repartitioned</source>
+        <translation>不重分区</translation>
+    </message>
+    <message>
+        <source>The repartition is the shuffle. There are {not_repartitioned.shuffles} either way.</source>
+        <translation>重分区本身就是那次 Shuffle。两种写法都是 {not_repartitioned.shuffles} 次。</translation>
+    </message>
+    <message>
         <source>as written</source>
         <translation>原写法</translation>
     </message>
@@ -3075,8 +3099,8 @@
         <translation>Catalog 中 users 的大小</translation>
     </message>
     <message>
-        <source>Each map task sums its own rows first, and sends one row for each product: {sum.shuffled} in all. Salting sends {salted_sum.shuffled} and adds a shuffle. Only collect_list, which cannot shrink its rows, overloads a task, and that task runs out of memory.</source>
-        <translation>每个 map Task 先对自己的行求和，每个商品只发送一行，总共 {sum.shuffled}。加盐后要发送 {salted_sum.shuffled}，还多一次 Shuffle。只有无法缩减数据的 collect_list 才会压垮一个 Task，导致它内存溢出。</translation>
+        <source>Each map task sums its own rows first, and sends one row for each product: {sum.shuffled} in all. Salting sends {salted_sum.shuffled} and adds a shuffle. An aggregate that cannot shrink its rows, such as collect_list, overloads a task, and that task runs out of memory.</source>
+        <translation>每个 map Task 先对自己的行求和，每个商品只发送一行，总共 {sum.shuffled}。加盐后要发送 {salted_sum.shuffled}，还多一次 Shuffle。collect_list 这类无法缩减数据的聚合才会压垮一个 Task，导致它内存溢出。</translation>
     </message>
     <message>
         <source>Only the last case overloads one task. With less data that task is slow, and with more it fails.</source>
@@ -3089,10 +3113,6 @@
     <message>
         <source>Repartitioning every table by the key saves shuffles in a chain of joins.</source>
         <translation>把每张表按 key 重分区，可以减少一串 Join 的 Shuffle。</translation>
-    </message>
-    <message>
-        <source>The repartition is the shuffle. There are {as_written.shuffles} either way.</source>
-        <translation>重分区本身就是 Shuffle。两种写法都是 {as_written.shuffles} 次。</translation>
     </message>
     <message>
         <source>neither</source>
@@ -3111,12 +3131,16 @@
         <translation>另一张表通过 Shuffle 来对齐：只需 {one_side.shuffled}，而不是 {neither.shuffled}。</translation>
     </message>
     <message>
+        <source>not filtered</source>
+        <translation>不过滤</translation>
+    </message>
+    <message>
         <source>Filtering out null keys before an inner join makes its shuffle smaller.</source>
         <translation>内连接之前先过滤掉 null key，可以减小 Shuffle。</translation>
     </message>
     <message>
         <source>Spark adds that filter itself. Both shuffle {filtered.shuffled_rows} rows. Nulls matter on the preserved side of an outer join.</source>
-        <translation>Spark 会自行加上这个过滤。两种写法都 Shuffle {filtered.shuffled_rows} 行。null 只在外连接的保留侧才有影响。</translation>
+        <translation>Spark 会自行加上这个过滤。两种写法都 Shuffle {filtered.shuffled_rows} 行。外连接保留侧的 null 则仍要 Shuffle。</translation>
     </message>
     <message>
         <source>grouped</source>
@@ -3155,8 +3179,8 @@
         <translation>四倍 Executor</translation>
     </message>
     <message>
-        <source>A join that waits on a hot key speeds up in proportion to the number of executors.</source>
-        <translation>被热点 key 拖住的 Join，会随 Executor 数量成比例地变快。</translation>
+        <source>With AQE off, a join that waits on a hot key speeds up in proportion to the number of executors.</source>
+        <translation>关闭 AQE 时，被热点 key 拖住的 Join 会随 Executor 数量成比例地变快。</translation>
     </message>
     <message>
         <source>One task has one core. {as_is.seconds} becomes {four_times_the_executors.seconds}, at four times the cost.</source>
@@ -3187,16 +3211,16 @@
         <translation>每个 Exchange 就是一次 Shuffle：Join 的两侧各一次，聚合的两个阶段之间一次。改用广播 Join 后只剩最后一次，传输 {broadcast.shuffled}。</translation>
     </message>
     <message>
-        <source>Every move of the rows was one Exchange of the plan.</source>
-        <translation>行的每一次移动，都对应计划中的一个 Exchange。</translation>
+        <source>The first shuffle step was two Exchanges, one for each table. The second was the third Exchange.</source>
+        <translation>第一次 Shuffle 对应两个 Exchange，每张表一个；第二次对应第三个 Exchange。</translation>
     </message>
     <message>
-        <source>Two Exchanges and two Sorts give way to one BroadcastExchange. Click a node for Spark&apos;s reasons.</source>
-        <translation>两个 Exchange 和两个 Sort 换成了一个 BroadcastExchange。点击节点可以查看 Spark 的理由。</translation>
+        <source>Raise the threshold, and one BroadcastExchange replaces the join&apos;s two Exchanges. Click a node for Spark&apos;s reasons.</source>
+        <translation>调高阈值后，Join 的两个 Exchange 会换成一个 BroadcastExchange。点击节点可以查看 Spark 的理由。</translation>
     </message>
     <message>
-        <source>The Exchanges are the cost of a plan. Three of them move {sort_merge.shuffled}, and one moves {broadcast.shuffled}.</source>
-        <translation>计划的代价主要在 Exchange。三个 Exchange 传输 {sort_merge.shuffled}，一个则只传输 {broadcast.shuffled}。</translation>
+        <source>The Exchanges are the cost of a plan. This plan has three, which move {sort_merge.shuffled}. With a broadcast, one is left, and moves {broadcast.shuffled}.</source>
+        <translation>计划的代价主要在 Exchange。三个 Exchange 传输 {sort_merge.shuffled}；改用广播后只剩一个，传输 {broadcast.shuffled}。</translation>
     </message>
     <message>
         <source>Print the plan before you run the query. The formatted mode lists each operator&apos;s details, and the cost mode adds Spark&apos;s estimates.</source>
@@ -3240,7 +3264,7 @@
     </message>
     <message>
         <source>With AQE off, this join shuffles {no_statistics.shuffled}, though few users pass the filter. We run ANALYZE TABLE for all columns of users, and change nothing else. What does Spark plan now?</source>
-        <translation>关闭 AQE 时，尽管通过过滤的用户很少，这个 Join 仍要 Shuffle {no_statistics.shuffled}。我们对 users 的所有列执行 ANALYZE TABLE，其他都不改。Spark 现在会选择什么计划？</translation>
+        <translation>关闭 AQE 时，尽管过滤后剩下的用户很少，这个 Join 仍要 Shuffle {no_statistics.shuffled}。我们对 users 的所有列执行 ANALYZE TABLE，其他都不改。Spark 现在会选择什么计划？</translation>
     </message>
     <message>
         <source>Still a sort-merge join</source>
@@ -3272,7 +3296,7 @@
     </message>
     <message>
         <source>Statistics alone change nothing here. With the optimizer on, the query takes {analyzed_with_CBO.seconds} in place of {no_statistics.seconds}.</source>
-        <translation>只有统计信息，在这里不起任何作用。开启 CBO 后，查询耗时从 {no_statistics.seconds} 降到 {analyzed_with_CBO.seconds}。</translation>
+        <translation>光有统计信息，在这里没有用。开启 CBO 后，查询耗时从 {no_statistics.seconds} 降到 {analyzed_with_CBO.seconds}。</translation>
     </message>
     <message>
         <source>Analyze the columns that you filter and join on, and turn the cost-based optimizer on.</source>
@@ -3283,12 +3307,12 @@
         <translation>ANALYZE TABLE 有什么作用？它什么时候会改变 Join 的计划？</translation>
     </message>
     <message>
-        <source>ANALYZE TABLE stores a table&apos;s size and row count in the catalog. With FOR COLUMNS it adds each column&apos;s distinct values, nulls, minimum and maximum. It reads the table once to do so.</source>
+        <source>ANALYZE TABLE stores a table&apos;s size and row count in the catalog. With FOR COLUMNS it adds each column&apos;s distinct count, null count, minimum and maximum. It reads the table once to do so.</source>
         <translation>ANALYZE TABLE 把表的大小和行数存入 Catalog。加上 FOR COLUMNS 后，还会记录每列的不同值个数、null 个数、最小值和最大值。为此它要把表读一遍。</translation>
     </message>
     <message>
         <source>The planner uses the size in any case. It uses the rest only with spark.sql.cbo.enabled, and can then estimate what a filter or a join leaves. Here that turns a shuffle of {no_statistics.shuffled} into a broadcast, and {no_statistics.seconds} into {analyzed_with_CBO.seconds}.</source>
-        <translation>表的大小计划器总会使用。其余信息只在开启 spark.sql.cbo.enabled 时才用，这时它能估计过滤或 Join 之后还剩多少。这里，{no_statistics.shuffled} 的 Shuffle 因此变成了广播，耗时从 {no_statistics.seconds} 降到 {analyzed_with_CBO.seconds}。</translation>
+        <translation>计划器总会用到表的大小。其余信息只在开启 spark.sql.cbo.enabled 时才用，这时它能估计过滤或 Join 之后还剩多少。这里，{no_statistics.shuffled} 的 Shuffle 因此变成了广播，耗时从 {no_statistics.seconds} 降到 {analyzed_with_CBO.seconds}。</translation>
     </message>
     <message>
         <source>Statistics go stale, and a table that has grown behind Spark&apos;s back may then be broadcast by mistake. Analyze again after each load. Without histograms Spark also assumes that values are equally common, so it underestimates a filter on a hot value.</source>
@@ -3356,7 +3380,7 @@
     </message>
     <message>
         <source>I open the slow stage in the Spark UI and compare the longest task with the median: {the_join.longest_task} against {the_join.median_task} here. If that task also read far more shuffle records, here {the_join.busiest_task_rows}, the data is skewed. If it read no more than the others, I suspect its host, or a join that multiplies rows.</source>
-        <translation>我会在 Spark UI 里打开慢的 Stage，比较最长 Task 和中位数：这里是 {the_join.longest_task} 对 {the_join.median_task}。如果该 Task 读取的 Shuffle 记录也多得多（这里是 {the_join.busiest_task_rows}），就是数据倾斜。如果它读的并不比别人多，我会怀疑它所在的主机，或者 Join 使行数膨胀。</translation>
+        <translation>我会在 Spark UI 里打开慢的 Stage，比较最长 Task 和中位数：这里是 {the_join.longest_task} 对 {the_join.median_task}。如果该 Task 读取的 Shuffle 记录也多得多（这里是 {the_join.busiest_task_rows}），就是数据倾斜。如果它读的并不比其他 Task 多，我会怀疑它所在的主机，或者 Join 使行数膨胀。</translation>
     </message>
     <message>
         <source>The SQL tab shows which join the stage runs, and so which key. I count rows by that key on both sides, after the same filters, and keep the nulls in. That takes {count_by_key.seconds}, and a sample of 1% finds a hot key as well.</source>
@@ -3399,12 +3423,12 @@
         <translation>每次只读三十分之一的 events，却要读全部的 users。一天 Shuffle {one_day.shuffled}，30 天加起来比整月还多。拆分换来的是每次运行都很小，不会溢写。</translation>
     </message>
     <message>
-        <source>The last figure of an event is its day. All three days were shuffled at once, and users once.</source>
-        <translation>事件编号的末位是它的日期。三天的数据一起 Shuffle，users 只 Shuffle 一次。</translation>
+        <source>An event&apos;s third column is its day. All three days were shuffled at once, and users once.</source>
+        <translation>事件的第三列是它的日期。三天的数据一起 Shuffle，users 只 Shuffle 一次。</translation>
     </message>
     <message>
         <source>Only one day&apos;s folder was read. All of users was shuffled, and will be again for each other day.</source>
-        <translation>只读取了一天的目录。users 被整个 Shuffle，其他每一天还要再来一遍。</translation>
+        <translation>只读取了一天的目录。users 要全量 Shuffle，其他每一天还要再来一遍。</translation>
     </message>
     <message>
         <source>Days in one run</source>
@@ -3428,7 +3452,7 @@
     </message>
     <message>
         <source>A day&apos;s run is small enough not to spill, but it is more than a thirtieth of the month.</source>
-        <translation>一天的运行小到不会溢写，但它比整月的三十分之一要多。</translation>
+        <translation>只跑一天不会溢写，但开销超过整月的三十分之一。</translation>
     </message>
     <message>
         <source>Filter on the partition column, and let each run overwrite only its own day.</source>
@@ -3443,8 +3467,8 @@
         <translation>大表按日期分区时，按日期过滤只会读取相应的目录。这样每次运行都很小：Shuffle 从 {whole_month.shuffled} 降到 {one_day.shuffled}。磁盘和内存都放得下，失败时也只需重跑一天，而不是一个月。</translation>
     </message>
     <message>
-        <source>It does not reduce the work. The other table is read and shuffled again in every run, unless it is broadcast, bucketed or split by the same date. Nor does it cure skew: a key that is hot every day is hot in every run.</source>
-        <translation>它并不减少总工作量。另一张表每次都要重新读取和 Shuffle，除非它被广播、已分桶，或按同样的日期拆分。它也治不了倾斜：每天都热的 key，每次运行都是热点。</translation>
+        <source>It does not reduce the work. Unless the other table is split by the same date, every run reads all of it again, and shuffles it if it is not broadcast or bucketed. Nor does it cure skew: a key that is hot every day is hot in every run.</source>
+        <translation>它并不减少总工作量。另一张表如果不按同样的日期拆分，每次都要全量重新读取；若未广播或分桶，还要重新 Shuffle。它也治不了倾斜：每天都热的 key，每次运行都是热点。</translation>
     </message>
     <message>
         <source>The split is correct only if each output row depends on one day&apos;s rows. A distinct count, a window or a match across days needs a second step. Have each run overwrite only its own partition, so that it can be repeated safely.</source>
@@ -3476,7 +3500,7 @@
     </message>
     <message>
         <source>An equal share</source>
-        <translation>平均的一份</translation>
+        <translation>接近平均值</translation>
     </message>
     <message>
         <source>About half as much</source>
@@ -3503,24 +3527,24 @@
         <translation>分区器</translation>
     </message>
     <message>
-        <source>The tall bar moves, but it goes only when the key is widened.</source>
+        <source>The tall bar moves, but it disappears only when the key is widened.</source>
         <translation>最高的柱子会换位置，但只有扩展 key 才能让它消失。</translation>
     </message>
     <message>
         <source>No function of the key alone can make a task smaller than its largest key.</source>
-        <translation>任何只依赖 key 的函数，都无法让 Task 比其中最大的 key 更小。</translation>
+        <translation>任何只依赖 key 的函数，都无法把一个热点 key 拆到多个 Task。</translation>
     </message>
     <message>
-        <source>Where equal keys need not meet, as before a write, add a second column to the partitioning.</source>
-        <translation>在相同的 key 不必聚到一起的场合（如写出之前），可以给分区再加一列。</translation>
+        <source>When equal keys can be in different tasks, such as before a write, partition by a second column too.</source>
+        <translation>在相同的 key 不必聚到一起的场合（如写出之前），可以在分区 key 中再加一列。</translation>
     </message>
     <message>
         <source>Can a custom partitioner cure data skew?</source>
         <translation>自定义分区器能解决数据倾斜吗？</translation>
     </message>
     <message>
-        <source>A partitioner is a function from a key to a partition. An RDD takes any such function, in partitionBy. DataFrames offer hash, range and round robin, over any expressions that you choose.</source>
-        <translation>分区器是从 key 到分区的函数。RDD 的 partitionBy 可以接受任意这样的函数。DataFrame 提供哈希、范围和轮询三种，可以基于你选择的任意表达式。</translation>
+        <source>A partitioner is a function from a key to a partition. An RDD takes any such function, in partitionBy. DataFrames offer hash and range partitioning on any expressions that you choose, and round robin.</source>
+        <translation>分区器是从 key 到分区的函数。RDD 的 partitionBy 可以接受任意这样的函数。DataFrame 提供哈希、范围和轮询三种，前两种可以基于你选择的任意表达式。</translation>
     </message>
     <message>
         <source>It helps when several large keys happen to share a partition, because it can give each its own. It cannot help with one hot key, whose rows all get the same answer: {by_range.busiest_task_rows} rows here, by range as by hash.</source>
@@ -3572,7 +3596,7 @@
     </message>
     <message>
         <source>Each day is in one task, so it is written as one file.</source>
-        <translation>每一天都在一个 Task 里，所以只写一个文件。</translation>
+        <translation>同一天的数据都在一个 Task 里，所以每天只写一个文件。</translation>
     </message>
     <message>
         <source>Too few partitions leave cores idle and spill. Too many add tasks and files. The best count lies between.</source>
@@ -3591,7 +3615,7 @@
         <translation>如何确定 Shuffle 分区数？小文件是怎么产生的？</translation>
     </message>
     <message>
-        <source>I size partitions by the data: roughly 100 to 200 MB of shuffle each, and at least two or three for every core. Fewer leave cores idle and spill. Many more cost scheduling and tiny fetches. With AQE on I set the count high, and let it merge them to the advisory size.</source>
+        <source>I size partitions by the data: roughly 100 to 200 MB of shuffle each, and at least two or three for every core. Fewer leave cores idle and spill. Far too many add scheduling time and tiny fetches. With AQE on I set the count high, and let it merge them to the advisory size.</source>
         <translation>我按数据量来定：每个分区大约 100 到 200 MB 的 Shuffle 数据，并且每个核至少两三个分区。再少，核会闲置，还会溢写；多出太多，调度和零碎拉取的开销就大。开启 AQE 时我会把分区数设大，让它合并到建议大小。</translation>
     </message>
     <message>
@@ -3631,8 +3655,8 @@
         <translation>没有变化，Spark 会自行调整顺序</translation>
     </message>
     <message>
-        <source>As written, the events are shuffled by user and then again by home. The other way, it is the small result that moves twice: {small_first.shuffled} in place of {as_written.shuffled}.</source>
-        <translation>按原写法，events 先按用户 Shuffle，再按住址 Shuffle 一次。换个顺序，移动两次的就是较小的中间结果：从 {as_written.shuffled} 降到 {small_first.shuffled}。</translation>
+        <source>As written, the events are shuffled by user and then again by home. The other way, it is the users that move twice, and the query shuffles {small_first.shuffled} in place of {as_written.shuffled}.</source>
+        <translation>按原写法，events 先按用户 Shuffle，再按住址 Shuffle 一次。换个顺序，移动两次的就是较小的 users：Shuffle 总量从 {as_written.shuffled} 降到 {small_first.shuffled}。</translation>
     </message>
     <message>
         <source>Every event was shuffled twice.</source>
@@ -3651,7 +3675,7 @@
         <translation>粗线传输的是 events。数一数它们经过了几个 Exchange。</translation>
     </message>
     <message>
-        <source>The number of shuffles is the same. What counts is how often the large table is in one.</source>
+        <source>The number of shuffles is the same. What counts is how often the large table is shuffled.</source>
         <translation>Shuffle 的次数相同，关键在于大表参与了几次。</translation>
     </message>
     <message>
@@ -3663,8 +3687,8 @@
         <translation>在 Spark 里 Join 的顺序重要吗？什么时候应该先 Join 小表？</translation>
     </message>
     <message>
-        <source>By default Spark joins tables in the order in which they are written. Each change of key shuffles the result so far, and once the large table is in it, that result is large: {as_written.shuffled} here.</source>
-        <translation>默认情况下，Spark 按书写顺序 Join。每换一次 key，就要 Shuffle 一次目前的中间结果，而大表一旦加入，中间结果就很大：这里是 {as_written.shuffled}。</translation>
+        <source>By default Spark joins tables in the order in which they are written. Each change of key shuffles the result so far, and once the large table is in it, that result is large. This query shuffles {as_written.shuffled} in all.</source>
+        <translation>默认情况下，Spark 按书写顺序 Join。每换一次 key，就要 Shuffle 一次目前的中间结果，而大表一旦加入，中间结果就很大：这个查询总共 Shuffle 了 {as_written.shuffled}。</translation>
     </message>
     <message>
         <source>If the small tables join to each other, I join them first. The large table then meets one combined table and is shuffled once: {small_first.shuffled}, and {small_first.seconds} in place of {as_written.seconds}.</source>
@@ -3755,8 +3779,8 @@
         <translation>在一个查询内，如果某个广播或 Shuffle 的计划与另一个完全相同（表、过滤条件、列和 key 都一样），Spark 就会复用它，计划中显示为 ReusedExchange。只要一侧多一列或多一个过滤条件，就会变成 {other_columns.broadcasts} 次广播。</translation>
     </message>
     <message>
-        <source>Between actions nothing of a broadcast join is kept. Each action reads, collects and builds the table again, even if the DataFrame was marked with broadcast().</source>
-        <translation>广播 Join 的任何东西都不会跨 action 保留。即使 DataFrame 用 broadcast() 标记过，每个 action 也都要重新读取、收集和构建这张表。</translation>
+        <source>A broadcast is not shared between queries. Each new query reads, collects and builds the table again, even if the DataFrame was marked with broadcast().</source>
+        <translation>广播的哈希表不会在查询之间共用。即使 DataFrame 用 broadcast() 标记过，每个新查询也都要重新读取、收集和构建这张表。</translation>
     </message>
     <message>
         <source>A cache keeps a DataFrame&apos;s rows on the executors, so later actions skip the work that made them. It pays when that work is costly and is used at least twice. It does not keep the hash table, and it takes memory from joins and sorts, so I unpersist it when I am done.</source>
@@ -3791,8 +3815,8 @@
         <translation>Spark 把 int 提升为 bigint，而同一个数作为 bigint 的哈希值不同。events 的分桶因此失效，要 Shuffle {int_and_bigint.shuffled}。</translation>
     </message>
     <message>
-        <source>The same key lay in different buckets of the two tables, so the events had to move.</source>
-        <translation>同一个 key 在两张表里位于不同的桶，所以 events 必须移动。</translation>
+        <source>Tasks 1 to 3 each read one bucket of events. The same key lay in different buckets of the two tables, so the events had to move.</source>
+        <translation>Task 1 到 3 各读取 events 的一个桶。同一个 key 在两张表里位于不同的桶，所以 events 必须移动。</translation>
     </message>
     <message>
         <source>Equal types give equal hashes, so the buckets line up.</source>
@@ -3811,8 +3835,8 @@
         <translation>一个没人写过的 cast，代价是 {int_and_bigint.shuffled} 的 Shuffle。</translation>
     </message>
     <message>
-        <source>Store the key with the same type in both tables. A cast in the query does not bring the buckets back.</source>
-        <translation>两张表用相同的类型存储 key。在查询里做 cast 并不能让分桶恢复作用。</translation>
+        <source>Store the key with the same type in both tables. The side that a query casts cannot use its buckets.</source>
+        <translation>两张表用相同的类型存储 key。在查询里被 cast 的一侧无法利用它的分桶。</translation>
     </message>
     <message>
         <source>What happens when the two keys of a join have different types?</source>
@@ -4003,7 +4027,7 @@
     </message>
     <message>
         <source>{} by {}</source>
-        <translation>{0} 按 {1}</translation>
+        <translation>{0} 按 {1} 分区</translation>
     </message>
     <message>
         <source>{} by ranges of {}</source>
@@ -4075,7 +4099,7 @@
     </message>
     <message>
         <source>shuffle by {}</source>
-        <translation>Shuffle key 为 {0}</translation>
+        <translation>按 {0} 做 Shuffle</translation>
     </message>
     <message>
         <source>shuffle by ranges of {}</source>
@@ -4542,8 +4566,8 @@
         <translation>请检查 Task 失败的原因。上限由 spark.task.maxFailures 和 spark.stage.maxConsecutiveAttempts 决定。</translation>
     </message>
     <message>
-        <source>Nothing stands out. Most work is in stage {} ({}), which takes {}.</source>
-        <translation>没有明显问题。大部分工作在 Stage {0}（{1}），耗时 {2}。</translation>
+        <source>Nothing stands out. The most task time goes to stage {} ({}), which takes {}.</source>
+        <translation>没有明显问题。计算量最大的是 Stage {0}（{1}），耗时 {2}。</translation>
     </message>
     <message>
         <source>{} of {}</source>
@@ -5244,6 +5268,10 @@
     <message>
         <source>join {} before {}</source>
         <translation>先 Join {0}，再 Join {1}</translation>
+    </message>
+    <message>
+        <source>coalesced</source>
+        <translation>已合并</translation>
     </message>
     <message>
         <source>{} {} free</source>
@@ -8287,7 +8315,7 @@
     </message>
     <message>
         <source>Filter</source>
-        <translation>Filter</translation>
+        <translation>过滤</translation>
     </message>
     <message>
         <source>skew split</source>
@@ -8842,6 +8870,10 @@
         <translation>所有行都进入同一个分区。</translation>
     </message>
     <message>
+        <source>Each row of {} gets the number of a partition: hash({}) mod {}. Equal values get equal numbers.</source>
+        <translation>为 {0} 的每一行算出分区号：hash({1}) mod {2}。值相同，分区号就相同。</translation>
+    </message>
+    <message>
         <source>Partition {}, part {}</source>
         <translation>分区 {0} 的第 {1} 块</translation>
     </message>
@@ -8866,14 +8898,6 @@
         <translation>AQE 改变 Join 策略</translation>
     </message>
     <message>
-        <source>The shuffle files are written, and AQE sees that one side is small. It drops the sort-merge join for a broadcast, and each task reads its own files back without the network.</source>
-        <translation>Shuffle 文件写完后，AQE 发现一侧很小，于是放弃 Sort Merge Join，改用广播。每个 Task 在本地读回自己的文件，不走网络。</translation>
-    </message>
-    <message>
-        <source>The shuffle writes {} to disk, and each partition&apos;s task fetches its own over the network.</source>
-        <translation>Shuffle 把 {0} 写到磁盘，每个分区的 Task 再通过网络拉取属于自己的行。</translation>
-    </message>
-    <message>
         <source>One side, {}, is already partitioned by this key, so it stays. Only {} is shuffled: {}.</source>
         <translation>{0} 这一侧已经按这个 key 分区，所以留在原地。只有 {1} 需要 Shuffle：{2}。</translation>
     </message>
@@ -8882,24 +8906,12 @@
         <translation>null 堆积</translation>
     </message>
     <message>
-        <source>Null has a hash like any other key, so all {} null rows land in one task, where they match nothing. It has {} rows of {}, and no other task has more than {}.</source>
-        <translation>null 和其他 key 一样有哈希值，所以 {0} 行 null 全都落到一个 Task 上，却什么也匹配不到。它有 {2} 的 {1} 行，而其他 Task 都不超过 {3} 行。</translation>
-    </message>
-    <message>
         <source>One key fills a task</source>
         <translation>一个 key 塞满一个 Task</translation>
     </message>
     <message>
-        <source>All {} rows of key {} land in one task. It has {} rows of {}, and no other task has more than {}. Left as it is, it holds up the whole stage.</source>
-        <translation>key {1} 的 {0} 行全都落到一个 Task 上。它有 {3} 的 {2} 行，而其他 Task 都不超过 {4} 行。放着不管，它会拖住整个 Stage。</translation>
-    </message>
-    <message>
         <source>AQE splits</source>
         <translation>AQE 拆分</translation>
-    </message>
-    <message>
-        <source>AQE looks at the sizes before any task starts. It cuts partition {} among {} tasks, and gives each of them all of the other side&apos;s rows of that partition.</source>
-        <translation>AQE 在 Task 启动之前查看各分区的大小。它把分区 {0} 拆给 {1} 个 Task，每个 Task 都拿到另一侧该分区的全部行。</translation>
     </message>
     <message>
         <source>AQE merges</source>
@@ -8938,16 +8950,8 @@
         <translation>复用广播</translation>
     </message>
     <message>
-        <source>This join needs the same rows and key of {} as the last one, so it uses the copy that each executor already holds. Nothing is read, collected or sent.</source>
-        <translation>这个 Join 需要的 {0} 的行和 key 与上一个相同，所以直接使用每个 Executor 已有的副本，不必再读取、收集或发送。</translation>
-    </message>
-    <message>
         <source>Broadcast</source>
         <translation>广播</translation>
-    </message>
-    <message>
-        <source>Every executor gets a whole copy of {}, so {} rows are held in all. Not one row of {} has moved.</source>
-        <translation>每个 Executor 都得到 {0} 的完整副本，总共持有 {1} 行。{2} 一行也没有移动。</translation>
     </message>
     <message>
         <source>Line up</source>
@@ -8975,7 +8979,7 @@
     </message>
     <message>
         <source>The tasks test the condition on {} pairs of rows in all, and put out {}.</source>
-        <translation>各 Task 总共对 {0} 对行判断了条件，输出 {1}。</translation>
+        <translation>各 Task 总共比较了 {0} 次，输出 {1}。</translation>
     </message>
     <message>
         <source>Each task merges its two sorted lists in one pass, which gives {} in all.</source>
@@ -9034,10 +9038,6 @@
         <translation>这一行在哈希表中查找 key {0}，输出 {1}。其他 key 一概不看。</translation>
     </message>
     <message>
-        <source>A null key can match nothing, so it is dropped before it travels: {} loses {}.</source>
-        <translation>null key 不可能匹配，所以在传输之前就被丢弃：{0} 少了 {1}。</translation>
-    </message>
-    <message>
         <source>The filter {} keeps {} of the {} rows of {}.</source>
         <translation>过滤条件 {0} 保留了 {3} 的 {2} 行中的 {1} 行。</translation>
     </message>
@@ -9059,7 +9059,7 @@
     </message>
     <message>
         <source>The result has {}. {} {}</source>
-        <translation>结果有 {0}。{1} {2}</translation>
+        <translation>结果有 {0}。{1}{2}</translation>
     </message>
     <message>
         <source>Read</source>
@@ -9086,6 +9086,38 @@
         <translation>Location</translation>
     </message>
     <message>
+        <source>The shuffle files are written, and AQE sees that one side is small. It drops the sort-merge join for a broadcast, and new tasks read those files where they are, without the network.</source>
+        <translation>Shuffle 文件写完后，AQE 发现一侧很小，于是放弃 Sort Merge Join，改用广播。新的 Task 就地读取这些文件，不走网络。</translation>
+    </message>
+    <message>
+        <source>The shuffle writes {} to disk, divided by partition. Each partition&apos;s task will fetch its own over the network.</source>
+        <translation>Shuffle 把 {0} 按分区写到磁盘。之后每个分区的 Task 会通过网络拉取属于自己的行。</translation>
+    </message>
+    <message>
+        <source>Null has a hash like any other key, so all {} null rows land in one task, where they match nothing. Of {} alone it has {} rows, and no other task has more than {}.</source>
+        <translation>null 和其他 key 一样有哈希值，所以 {0} 行 null 全都落到一个 Task 上，却什么也匹配不到。只算 {1}，它有 {2} 行，其余最多 {3} 行。</translation>
+    </message>
+    <message>
+        <source>All {} rows of key {} land in one task. Of {} alone it has {} rows, and no other task has more than {}. Left as it is, it holds up the whole stage.</source>
+        <translation>key {1} 的 {0} 行全都落到一个 Task 上。只算 {2}，它有 {3} 行，其余最多 {4} 行。放着不管，它会拖住整个 Stage。</translation>
+    </message>
+    <message>
+        <source>AQE looks at the sizes before any row is fetched. It cuts partition {} among {} tasks, and gives each of them all of the other side&apos;s rows of that partition.</source>
+        <translation>AQE 在拉取数据之前查看各分区的大小。它把分区 {0} 拆给 {1} 个 Task，每个 Task 都拿到另一侧该分区的全部行。</translation>
+    </message>
+    <message>
+        <source>This join needs the same rows, columns and key of {} as the last one, so it uses the copy that each executor already holds. Nothing is read, collected or sent.</source>
+        <translation>这个 Join 需要的 {0} 的行、列和 key 都与上一个相同，所以直接使用每个 Executor 已有的副本，不必再读取、收集或发送。</translation>
+    </message>
+    <message>
+        <source>Every executor gets a whole copy of {}, so together they hold {} rows. Not one row of {} has moved.</source>
+        <translation>每个 Executor 都得到 {0} 的完整副本，合计持有 {1} 行。{2} 一行也没有移动。</translation>
+    </message>
+    <message>
+        <source>A null key cannot match anything, so it is dropped before it travels: {} loses {}.</source>
+        <translation>null key 什么也匹配不到，所以在传输之前就被丢弃：{0} 少了 {1}。</translation>
+    </message>
+    <message>
         <source>Each task reads its own part of a table: {}.</source>
         <translation>每个 Task 读取表中属于自己的那一部分：{0}。</translation>
     </message>
@@ -9098,6 +9130,10 @@
         <translation>{0} 每个桶里是写表时哈希到该桶的行。</translation>
     </message>
     <message>
+        <source>{} (again)</source>
+        <translation>{0}（再次读取）</translation>
+    </message>
+    <message>
         <source>Bucket {}</source>
         <translation>桶 {0}</translation>
     </message>
@@ -9106,12 +9142,12 @@
         <translation>Task {0}</translation>
     </message>
     <message>
-        <source>Add a column</source>
-        <translation>添加一列</translation>
+        <source>Each row of {} gets a column {}, which is {}.</source>
+        <translation>{0} 的每一行增加一列 {1}，它的值是 {2}。</translation>
     </message>
     <message>
-        <source>Each row of {} gets a column {}, worked out from the row itself. No row moves.</source>
-        <translation>{0} 的每一行都加上一列 {1}，由该行自身算出。没有行移动。</translation>
+        <source>Add a column</source>
+        <translation>添加一列</translation>
     </message>
     <message>
         <source>Copy rows</source>
@@ -9123,7 +9159,7 @@
     </message>
     <message>
         <source>Each task keeps no more than the first {} in the query&apos;s order.</source>
-        <translation>每个 Task 按查询的顺序最多保留前 {0}。</translation>
+        <translation>每个 Task 按 ORDER BY 的顺序最多保留前 {0}。</translation>
     </message>
     <message>
         <source>Each task sorts its own rows.</source>
@@ -9144,6 +9180,10 @@
     <message>
         <source>Final aggregate</source>
         <translation>最终聚合</translation>
+    </message>
+    <message>
+        <source>Each task combines the partial results of its keys. Here every key has only one.</source>
+        <translation>每个 Task 合并各个 key 的局部结果。这里每个 key 都只有一个局部结果。</translation>
     </message>
     <message>
         <source>All the partial results of a key are now in one task, which combines them: {} become {}.</source>
@@ -9612,10 +9652,6 @@
     <message>
         <source>judging rewrites</source>
         <translation>正在评估改写</translation>
-    </message>
-    <message>
-        <source>Each task works out a partition for each row: hash({}) mod {}. Equal values get equal numbers.</source>
-        <translation>每个 Task 为每一行算出分区：hash({0}) mod {1}。值相同，分区号就相同。</translation>
     </message>
     <message>
         <source>{} It stands after the dot in the key.</source>

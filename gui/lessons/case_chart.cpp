@@ -1,6 +1,7 @@
 #include "gui/lessons/case_chart.h"
 
 #include <algorithm>
+#include <array>
 
 #include "gui/kit/canvas.h"
 #include "gui/lessons/lesson_words.h"
@@ -11,14 +12,23 @@ namespace {
 
 constexpr double heading_height = 34;
 
+// These are sizes of one thing, so their columns share a scale.
+bool is_size_of_broadcast(const app::CaseBars& bars) {
+  return std::ranges::contains(
+      std::array{"estimate", "collected", "built", "driver_peak", "executor_copy", "cluster_copies"}, bars.figure);
+}
+
 void paint_bars(QPainter& painter, const QRectF& column, const app::CaseChart& chart, const app::CaseBars& figure,
                 double row_height, double size) {
   write_line(painter, top_of(column, 30), figure_heading(figure.figure), {0.85 * size, theme().faint, true});
   double most = 0;
   double label = 0;
-  for (const app::CaseBars::Bar& bar : figure.bars) {
-    most = std::max(most, bar.number.value_or(0));
-    label = std::max(label, text_width(with_figures(bar.text), size, true) + 12);
+  for (const app::CaseBars& other : chart.figures) {
+    if (&other != &figure && !(is_size_of_broadcast(figure) && is_size_of_broadcast(other))) continue;
+    for (const app::CaseBars::Bar& bar : other.bars) {
+      most = std::max(most, bar.number.value_or(0));
+      label = std::max(label, text_width(with_figures(bar.text), size, true) + 12);
+    }
   }
   QRectF row(column.left(), column.top() + heading_height, column.width(), row_height);
   for (std::size_t at = 0; at < figure.bars.size(); ++at, row.translate(0, row_height)) {

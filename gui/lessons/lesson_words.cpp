@@ -30,10 +30,10 @@ QString figure_heading(const std::string& figure) {
       {"built", QT_TRANSLATE_NOOP("joinscope", "Built table")},
       {"executor_copy", QT_TRANSLATE_NOOP("joinscope", "Copy on each executor")},
       {"shuffles", QT_TRANSLATE_NOOP("joinscope", "Shuffles")},
-      {"shuffled", QT_TRANSLATE_NOOP("joinscope", "Shuffled")},
+      {"shuffled", QT_TRANSLATE_NOOP("joinscope", "Shuffled (compressed)")},
       {"spill", QT_TRANSLATE_NOOP("joinscope", "Spill")},
       {"files", QT_TRANSLATE_NOOP("joinscope", "Files written")},
-      {"broadcasts", QT_TRANSLATE_NOOP("joinscope", "Broadcasts")},
+      {"broadcasts", QT_TRANSLATE_NOOP("joinscope", "Number of broadcasts")},
       {"estimate", QT_TRANSLATE_NOOP("joinscope", "Spark's estimate")},
       {"driver_peak", QT_TRANSLATE_NOOP("joinscope", "Peak on the driver")},
       {"cluster_copies", QT_TRANSLATE_NOOP("joinscope", "Copies on all executors")}};

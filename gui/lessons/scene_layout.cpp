@@ -55,20 +55,21 @@ std::size_t places_in(const app::Pile& pile) {
 
 QRectF place_pile(const app::Pile& pile, int box, QPointF corner, std::size_t most_rows, PlacedBand& band) {
   constexpr double tag_width = 34;
+  constexpr double gap = 10;
   const std::size_t columns = pile.more > 0 ? 1 : (places_in(pile) - 1) / most_rows + 1;
   const std::size_t rows = (places_in(pile) - 1) / columns + 1;
   const std::vector<double> widths = column_widths(pile);
   const bool has_tags = !pile.chips.empty() && !pile.chips.front().tag.empty();
   const double heading = text_width(pile_heading(pile), SceneLayout::heading_text) + 2;
-  const double pitch = std::max(std::ranges::fold_left(widths, has_tags ? tag_width : 0, std::plus()) + 4,
-                                (heading + 4) / static_cast<double>(columns));
+  const double pitch = std::max(std::ranges::fold_left(widths, has_tags ? tag_width : 0, std::plus()) + gap,
+                                (heading + gap) / static_cast<double>(columns));
   for (std::size_t at = 0; at < pile.chips.size(); ++at) {
     const auto [column, row] = std::div(static_cast<int>(at), static_cast<int>(rows));
     if (pile.chips[at].hidden) continue;
     const QPointF place = corner + QPointF(column * pitch, SceneLayout::heading_height + row * chip_pitch);
-    band.chips.push_back({&pile.chips[at], {place, QSizeF(pitch - 4, SceneLayout::chip_height)}, box, widths});
+    band.chips.push_back({&pile.chips[at], {place, QSizeF(pitch - gap, SceneLayout::chip_height)}, box, widths});
   }
-  return {corner, QSizeF(static_cast<double>(columns) * pitch - 4,
+  return {corner, QSizeF(static_cast<double>(columns) * pitch - gap,
                          SceneLayout::heading_height + static_cast<double>(rows) * chip_pitch)};
 }
 
@@ -83,17 +84,18 @@ double top_of_outputs(Boxes boxes) {
 
 // With the band's top left at the origin.
 PlacedBand place_band(Boxes boxes, const Arrangement& way, double pile_gap) {
-  constexpr std::size_t least_rows_of_a_load = 6;
+  constexpr std::size_t tall_pile = 6;
   PlacedBand band;
   for (const app::TaskBox& box : boxes) {
     const double left = band.size.width() + (band.boxes.empty() ? 0 : box_gap);
     SceneLayout::PlacedBox& one = band.boxes.emplace_back(&box);
     double right = left + SceneLayout::padding + text_width(translated(box.title), SceneLayout::chip_text, true) +
                    (box.load.empty() ? 0 : text_width(translated(box.load), SceneLayout::heading_text) + 14);
-    // Where the tasks' loads are the point, only a very tall pile is folded.
-    const std::size_t most_rows = box.load.empty() ? way.most_rows : std::max(way.most_rows, least_rows_of_a_load);
     for (QPointF corner(left + SceneLayout::padding, SceneLayout::title_height); const app::Pile& pile : box.piles) {
       if (way.stacks_output && one.piles.size() == 2) corner = {left + SceneLayout::padding, top_of_outputs(boxes)};
+      // A folded pile hides a task's load, and runs into its neighbour unless it has a frame.
+      const bool folds_well = box.load.empty() && (box.piles.size() == 1 || pile.is_hash_table);
+      const std::size_t most_rows = folds_well ? way.most_rows : std::max(way.most_rows, tall_pile);
       const QRectF area = one.piles.emplace_back(&pile, place_pile(pile, box.id, corner, most_rows, band)).area;
       corner.setX(area.right() + pile_gap);
       right = std::max(right, area.right());

@@ -66,7 +66,7 @@ double balanced_width(const QString& text, double width) {
 QList<QTextLayout::FormatRange> code_colours(const QString& line) {
   // The groups are: keywords and operators of a plan, literals, hints and exchanges, comments.
   static const QRegularExpression tokens(
-      R"(\b([A-Z]{2,}|for|in|True|False|\w+Join|HashAggregate|Sort)\b|("[^"]*"|'[^']*'|\b\d+\b)|)"
+      R"((?<!\.)\b([A-Z]{2,}|for|in|True|False|\w+Join|HashAggregate|Sort)\b|("[^"]*"|'[^']*'|\b\d+\b)|)"
       R"((/\*\+.*?\*/|\w*Exchange\b)|(-- .*|# .*))");
   const std::array colours{theme().accent, theme().good, theme().warning, theme().faint};
   QList<QTextLayout::FormatRange> ranges;

@@ -187,7 +187,7 @@ QWidget* finding_card(Session& session, const Finding& finding, const QueryRepor
     if (session.report()->timeline) add_link(Tr::tr("Show on the timeline"), "Timeline");
   }
   if (!finding.cure) {
-    card->add_fact(Tr::tr("Next"), translated(finding.advice));
+    card->add_fact(Tr::tr("Next step"), translated(finding.advice));
     return card;
   }
   QBoxLayout* actions = box(QBoxLayout::LeftToRight, {});

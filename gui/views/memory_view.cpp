@@ -132,7 +132,7 @@ class MemoryCanvas : public Canvas {
           Tr::tr("%1 of %2 · %3")
               .arg(translated_text(amount_text(limit.used, limit.unit)),
                    translated_text(amount_text(limit.limit, limit.unit)), translated_text(headroom_text(limit)));
-      paint_gauge(painter, translated_text(limit.name) + ": " + translated_text(limit.subject),
+      paint_gauge(painter, Tr::tr("%1: %2").arg(translated_text(limit.name), translated_text(limit.subject)),
                   {figures, {}, tone_of(limit), limit.used / std::max(limit.limit, 1e-9)}, limit.stage,
                   limit.setting.empty() ? Tr::tr("This limit cannot be configured")
                                         : Tr::tr("Set by %1").arg(qt(limit.setting)));

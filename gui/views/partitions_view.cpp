@@ -111,7 +111,7 @@ struct PartitionChart {
     const std::map<int, int> parts = split_parts();
     for (const HotKeyReport& key : std::span(shuffle.hot_keys).first(std::min(shuffle.hot_keys.size(), 4UZ))) {
       if (key.partition < 0 || std::cmp_greater_equal(key.partition, sizes.size())) continue;
-      QStringList facts{qt(key.name) + ": " + rows_label(key.rows)};
+      QStringList facts{Tr::tr("%1: %2").arg(qt(key.name), rows_label(key.rows))};
       if (parts.contains(key.partition)) facts << Tr::tr("split in %1").arg(parts.at(key.partition));
       if (reported(key.partition) < sizes[key.partition] / 2)
         facts << Tr::tr("AQE sees only %1").arg(bytes_label(reported(key.partition)));
@@ -177,7 +177,8 @@ class PartitionsCanvas : public Canvas {
         draw_box(painter, area.adjusted(4, 4, -4, -2), Qt::transparent, QPen(theme().accent, 2));
       const QRectF title(16, area.top() + 0.6 * line, width() - 36, line);
       draw_text(painter, title,
-                (shuffle->stage ? stage_number(*shuffle->stage) + ": " : "") + translated_text(shuffle->label),
+                shuffle->stage ? Tr::tr("%1: %2").arg(stage_number(*shuffle->stage), translated_text(shuffle->label))
+                               : translated_text(shuffle->label),
                 theme().ink, Qt::AlignLeft, true);
       draw_text(painter, title.translated(0, 1.1 * line), chart.summary(), theme().faint);
       add_spot(painter, title, translated_text(shuffle->label),

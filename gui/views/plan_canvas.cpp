@@ -214,7 +214,9 @@ QTransform PlanCanvas::centred_on(QPointF point, double scale) const {
 // Until the user moves it, the whole plan is in view. One too large to read that way opens on its culprit.
 QTransform PlanCanvas::view() const {
   if (placed_ || plans_.empty()) return placed_.value_or(QTransform());
-  if (fitting_scale() >= least_whole_scale) return centred_on(extent().center(), fitting_scale());
+  // A lesson is about the shape of the plan.
+  if (fitting_scale() >= least_whole_scale || !session_.has_workbench())
+    return centred_on(extent().center(), fitting_scale());
   const double room = width() - 3 * plan_margin - overview_width();
   const double scale = std::clamp(room / extent().width(), least_opening_scale, 1.0);
   return centred_on(area_of(chosen_.value_or(NodeAt{plans_.size() - 1, focus_.value_or(0)})).center(), scale);

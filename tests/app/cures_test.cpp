@@ -139,4 +139,20 @@ TEST_CASE("explain, inspect and tune give the same cause and the same cure") {
   }
 }
 
+TEST_CASE("a cause with a large gain of its own comes before a small gain in the same stage") {
+  const auto input = or_raise(app::open_input(or_raise(app::load_scenario_text(R"({
+    "conf": {"spark.executor.instances": 30, "spark.executor.cores": 4, "spark.executor.memory": "8g"},
+    "tables": {
+      "calls": {"rows": "8M", "size": "160m", "columns": {"at": {"type": "bigint", "min": 0, "max": 999999999}}},
+      "rates": {"rows": 40000, "size": "1m", "columns": {
+        "opens": {"type": "bigint", "unique": true, "min": 0, "max": 999975000},
+        "closes": {"type": "bigint", "unique": true, "min": 24999, "max": 999999999}}}},
+    "sql": "SELECT * FROM calls c JOIN rates r ON c.at BETWEEN r.opens AND r.closes"})",
+                                                                               "."))));
+  const QueryReport query = with_cures(input);
+  CHECK(query.findings.at(0).kind == "nested_loop");
+  CHECK(query.findings.at(1).kind == "too_few_tasks");
+  CHECK(query.findings.at(1).cure);
+}
+
 }  // namespace joinscope

@@ -49,7 +49,7 @@ TEST_CASE_METHOD(InChinese, "Chinese has its own counts and punctuation, and the
   CHECK(in_window(message("scan {}", std::string("tasks"))) == "扫描 tasks");
   CHECK(rows_label(5.2e9).toStdString() == "52 亿行");
   CHECK(translated_text("scan orders, aggregate, shuffle by id").toStdString() ==
-        "扫描 orders，聚合，Shuffle key 为 id");
+        "扫描 orders，聚合，按 id 做 Shuffle");
   CHECK(translated_text("driver heap 12% free").toStdString() == "Driver 堆内存：剩余 12%");
   CHECK(translated_text("2 jobs with no end time.").toStdString() == "2 个 Job 没有结束时间。");
   const std::string names = "spark." + std::string(5000, 'x');
@@ -72,6 +72,8 @@ TEST_CASE_METHOD(InChinese, "the window answers in Chinese") {
     const std::string english = english_in(driver.shown_text());
     CAPTURE(input, english);
     CHECK(english.empty());
+    for (const Finding& finding : driver.session.query()->findings)
+      CHECK(finding_name(finding).contains(QRegularExpression(R"(\p{Han})")));
   }
 }
 

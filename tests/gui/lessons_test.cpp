@@ -45,6 +45,7 @@ struct LessonDriver : Driver {
         CHECK(words("example").startsWith("The result has"));
       } else if (page() == "Zoom out") {
         std::set<QString> verdicts;
+        press(find<QSlider>(), Qt::Key_Home);
         for (auto& slider = find<QSlider>();
              verdicts.insert(find<QWidget>("verdict").accessibleName()), slider.value() < slider.maximum();) {
           press(slider, Qt::Key_Right);
@@ -85,12 +86,14 @@ TEST_CASE("the small runs of the lessons show their mechanisms") {
       {"01-sort-merge-or-broadcast", "sort merge", "Key 3 comes before key 4, so it has no match."},
       {"01-sort-merge-or-broadcast", "broadcast", "The run broadcast 7 rows and shuffled none."},
       {"04-one-hot-key", "more partitions", "All 9 rows of key 1 land in one task."},
-      {"05-salting", "salted", "3 rows become 5."},
-      {"06-two-phase-aggregation", "sum", "18 rows become 7."},
+      {"05-salting", "salted", "3 rows become 5 rows."},
+      {"06-two-phase-aggregation", "sum", "18 rows become 7 rows."},
       {"07-null-and-dirty-keys", "left join", "all 7 null rows land in one task"},
       {"08-aqe", "AQE on", "AQE splits"},
       {"08-aqe", "AQE on", "AQE merges"},
       {"08-aqe", "may broadcast", "AQE changes the join"},
+      {"07-null-and-dirty-keys", "nulls set apart", "of the 13 rows of events (again)."},
+      {"09-five-joins-on-one-key", "one key", "One side, t0 + t1, is already partitioned"},
       {"10-buckets", "both", "nothing is shuffled"},
       {"11-the-range-join-trap", "between", "on 72 pairs of rows"},
       {"11-the-range-join-trap", "binned", "on 16 pairs of rows"},
@@ -100,6 +103,33 @@ TEST_CASE("the small runs of the lessons show their mechanisms") {
   const std::string story = story_of(lesson, case_name);
   INFO(story);
   CHECK(story.contains(told));
+}
+
+TEST_CASE("a key has one colour in all the runs of a lesson, and no two tasks of a band have one name") {
+  const QString name = GENERATE(from_range(QDir(qt(lesson_folder)).entryList({"*.json"})));
+  INFO(name.toStdString());
+  std::map<std::string, int> colours;
+  for (const app::WatchedRun& one : or_raise(app::prepare_lesson(lesson_folder + name.toStdString())).watch) {
+    const app::Storyboard board = or_raise(storyboard_of(one.run));
+    for (const app::Band& band : board.scenes | std::views::transform(&app::Scene::bands) | std::views::join) {
+      std::set<std::string> titles;
+      for (const app::TaskBox& box : band) {
+        if (!box.title.contains("Bucket")) REQUIRE(titles.insert(box.title.str()).second);
+        for (const app::Chip& chip : box.piles | std::views::transform(&app::Pile::chips) | std::views::join)
+          REQUIRE(colours.emplace(chip.key, chip.colour).first->second == chip.colour);
+      }
+    }
+  }
+}
+
+TEST_CASE("the answer to a question charts the figures that it speaks of, and the slider opens at its start") {
+  const app::PreparedLesson lesson = or_raise(app::prepare_lesson(lesson_folder + "03-what-the-planner-believes.json"));
+  const std::vector<app::CaseBars>& figures = lesson.questions.at(0).chart.figures;
+  REQUIRE(figures.size() == 3);
+  CHECK(figures[1].figure == "estimate");
+  // The case that broadcasts nothing has the estimate that kept it from doing so.
+  CHECK(figures[1].bars.at(0).number.value() == figures[1].bars.at(1).number.value());
+  CHECK(lesson.knob.stops.at(lesson.knob.at).value == "200m");
 }
 
 TEST_CASE_METHOD(LessonDriver, "a lesson's example pauses and steps back and forth") {

@@ -1,4 +1,5 @@
 #include "app/draft/knobs.h"
+#include "gui/kit/cards.h"
 #include "gui/kit/table.h"
 #include "gui/views/plan_canvas.h"
 #include "gui/views/timeline_canvas.h"
@@ -177,6 +178,14 @@ TEST_CASE_METHOD(OffscreenApplication, "a count in billions is spelled out, and 
   CHECK(translated(message("{} makes {} rows from {}.", std::string("t_2B"), std::string("5.2B"), std::string("1B"))) ==
         "t_2B makes 5.2 billion rows from 1 billion.");
   CHECK(translated_text("seat = '12B'") == "seat = '12B'");
+}
+
+TEST_CASE_METHOD(OffscreenApplication, "long code is folded until the user asks for it, and stays as it was written") {
+  const QString code = QString("SELECT 100 s\n").repeated(20) + "FROM t";
+  Snippet snippet(code);
+  CHECK_FALSE(snippet.findChild<QLabel*>()->text().contains("FROM t"));
+  snippet.findChild<QPushButton*>()->click();
+  CHECK(snippet.findChild<QLabel*>()->text() == code);
 }
 
 }  // namespace joinscope::gui

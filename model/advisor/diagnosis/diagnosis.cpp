@@ -72,7 +72,7 @@ std::vector<Finding> diagnose(const QueryReport& query, double slots) {
   if (!findings.empty() || end <= start) return findings;
   const StageReport& longest = *std::ranges::max_element(query.stages, {}, &StageReport::task_seconds);
   return {{.kind = "longest_stage",
-           .text = message("Nothing stands out. Most work is in stage {} ({}), which takes {}.", longest.id,
+           .text = message("Nothing stands out. The most task time goes to stage {} ({}), which takes {}.", longest.id,
                            longest.label, seconds_text(longest.end.value_or(0) - longest.start.value_or(0))),
            .stage = longest.id}};
 }
