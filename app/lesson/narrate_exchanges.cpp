@@ -128,7 +128,7 @@ void Narrator::tell_shuffles(const std::vector<Shuffle>& shuffles, const std::ve
   tell_adaptive_reads(shuffles, all);
 }
 
-// Where one key is most of a partition that has twice the rows of any other.
+// Where one key is most of a partition that has far more rows than any other.
 void Narrator::tell_pile_up(const Shuffle& shuffle, Band receivers) {
   const Flow& flow = *shuffle.flow;
   const Exchange& exchange = *shuffle.exchange->as<Exchange>();
@@ -142,7 +142,7 @@ void Narrator::tell_pile_up(const Shuffle& shuffle, Band receivers) {
   std::map<Row, std::set<int>> by_key;
   for (const Token& token : fullest.tokens) by_key[as_sent.key_of(token, keys)].insert(token.id);
   constexpr std::size_t least_rows = 5;
-  if (counts[0] < std::max(2 * counts[1], least_rows)) return;
+  if (counts[0] < std::max(3 * counts[1] / 2, least_rows)) return;
   const auto& [key, hot] = *std::ranges::max_element(by_key, {}, [](const auto& entry) { return entry.second.size(); });
   if (hot.size() < least_rows || 2 * hot.size() <= fullest.count) return;
 
@@ -155,15 +155,15 @@ void Narrator::tell_pile_up(const Shuffle& shuffle, Band receivers) {
   }
   if (key.front().is_null()) {
     show("Nulls pile up",
-         message("Null has a hash like any other key, so all {} null rows land in one task, where they match nothing. "
-                 "Of {} alone it has {} rows, and no other task has more than {}.",
-                 hot.size(), flow.label, counts[0], counts[1]),
+         message("Null has a hash like any other key, so all {} null rows of {} land in one task, where they match "
+                 "nothing. No other task gets more than {} of that table's rows.",
+                 hot.size(), flow.label, counts[1]),
          std::vector<Band>{receivers});
   } else {
     show("One key fills a task",
-         message("All {} rows of key {} land in one task. Of {} alone it has {} rows, and no other task has more than "
-                 "{}. Left as it is, it holds up the whole stage.",
-                 hot.size(), value_label(key.front(), keys.front()->type), flow.label, counts[0], counts[1]),
+         message("All {} rows of {} with key {} land in one task, and no other task gets more than {} of that table's "
+                 "rows. Left as it is, it holds up the whole stage.",
+                 hot.size(), flow.label, value_label(key.front(), keys.front()->type), counts[1]),
          std::vector<Band>{receivers});
   }
   if (board_.still + 2 == board_.scenes.size()) ++board_.still;

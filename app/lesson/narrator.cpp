@@ -16,8 +16,8 @@ Message filter_caption(const Filter& filter, const Flow& flow, std::size_t befor
   std::vector<ExprPtr> tests = conjuncts(filter.condition);
   std::erase_if(tests, [](const ExprPtr& test) { return is_call(*test, "isnotnull"); });
   if (tests.empty()) {
-    return message("A null key cannot match anything, so it is dropped before it travels: {} loses {}.", flow.label,
-                   rows_phrase(before - flow.count()));
+    return message("The filter isnotnull drops the null keys before they travel, since they cannot match: {} loses {}.",
+                   flow.label, rows_phrase(before - flow.count()));
   }
   return message("The filter {} keeps {} of the {} rows of {}.", to_string(*conjunction(tests)), flow.count(), before,
                  flow.label);

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <functional>
+#include <map>
 #include <numeric>
+#include <ranges>
 #include <span>
 
 #include "model/history/log/application_log.h"
@@ -55,6 +57,26 @@ TaskSummary logged_tasks(const ApplicationLog& log, int stage) {
   add(TaskMeasure::shuffle_write, &LoggedTask::shuffle_write_bytes);
   add(TaskMeasure::spill, &LoggedTask::disk_spill_bytes);
   return summary;
+}
+
+std::vector<ShuffleReport> reads_after_aqe(const ApplicationLog& log, const QueryReport& query) {
+  std::vector<ShuffleReport> reads;
+  for (const StageReport& stage : query.stages) {
+    const bool lacks_sizes = std::ranges::any_of(query.shuffles, [&](const ShuffleReport& shuffle) {
+      return shuffle.partition_bytes.empty() && std::ranges::contains(stage.parents, shuffle.stage);
+    });
+    const auto attempt = std::ranges::find(log.stages, stage.id, &LoggedStage::id);
+    if (!lacks_sizes || attempt == log.stages.end()) continue;
+    std::map<std::int64_t, double> by_task;
+    for (const LoggedTask& task : attempt->tasks) {
+      if (task.succeeded() && task.has_metrics) by_task[task.index] = static_cast<double>(task.shuffle_read_bytes);
+    }
+    if (by_task.empty()) continue;
+    reads.push_back({.label = "what each of its tasks read from the shuffle",
+                     .stage = stage.id,
+                     .partition_bytes = by_task | std::views::values | std::ranges::to<std::vector>()});
+  }
+  return reads;
 }
 
 TaskSummary simulated_tasks(const Timeline& timeline, int stage) {

@@ -36,6 +36,10 @@ struct TaskSummary {
 
 TaskSummary logged_tasks(const ApplicationLog& log, int stage);
 
+// Where AQE merged or split a shuffle's partitions, a log has only what each task of the next stage read.
+// Each of these has such a stage, with a partition for each of its tasks.
+std::vector<ShuffleReport> reads_after_aqe(const ApplicationLog& log, const QueryReport& query);
+
 // A prediction has only the times.
 TaskSummary simulated_tasks(const Timeline& timeline, int stage);
 

@@ -36,7 +36,7 @@ class Validator {
     const RunReport predicted = predict(or_raise(profile_tables(scenario_, job_)), {.query = request_.what_if.query});
     notes_.emplace_back(
         "The built-in executor uses the same planner as the prediction. It checks rows, bytes and partitions, but only "
-        "Spark can check the plan. The prediction here is from the tables' statistics alone.");
+        "Spark can check the plan. The prediction uses a profile of the tables, and no measurement of the query.");
     return conclude(predicted, or_raise(run({.scenario = scenario_}, job_)).report, "the executor");
   }
 

@@ -60,7 +60,7 @@ QString card_styles(const Theme& colours) {
     QPushButton[role=link] { background: transparent; border-color: transparent; color: %4; padding: 2px 5px }
     QPushButton[role=link]:hover, QPushButton[role=link]:focus { background: %6 }
     QPushButton:disabled { background: transparent; border-color: %2; color: %5 }
-    QPushButton[role=link]:disabled { border-color: transparent; color: %2 }
+    QPushButton[role=link]:disabled { border-color: transparent; color: %5 }
     QToolButton[role=reset] { border: 0; padding: 0 2px; color: %4; font-weight: bold }
     QToolButton[role=reset]:hover, QToolButton[role=reset]:focus { background: %6; border-radius: 3px }
     QLineEdit { background: %1; border: 1px solid %2; border-radius: 5px; padding: 3px 5px }

@@ -19,7 +19,7 @@ namespace {
 // The model writes for a terminal, where room is short and the next step is a command.
 QString for_a_window(QString text) {
   text = with_counts_in_words(std::move(text));
-  if (text == "8 EiB+") return Tr::tr("no estimate");
+  if (text == "8 EiB+") return Tr::tr("no usable estimate");
   if (!text.contains('`')) return text;
   return text.replace("`joinscope explain` names them.", Tr::tr("The Answer names them."))
       .replace("`joinscope profile` measures these.", Tr::tr("Open the data files to have these measured."))

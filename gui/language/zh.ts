@@ -112,8 +112,8 @@
         <translation>%1B</translation>
     </message>
     <message>
-        <source>no estimate</source>
-        <translation>无估计值</translation>
+        <source>no usable estimate</source>
+        <translation>没有可用的估计</translation>
     </message>
     <message>
         <source>The Answer names them.</source>
@@ -1208,12 +1208,12 @@
         <translation>Spark 的估计</translation>
     </message>
     <message>
-        <source>picks the plan</source>
-        <translation>决定计划</translation>
-    </message>
-    <message>
         <source>Collected</source>
         <translation>收集</translation>
+    </message>
+    <message>
+        <source>before the run</source>
+        <translation>运行之前</translation>
     </message>
     <message>
         <source>compressed</source>
@@ -1364,8 +1364,8 @@
         <translation>中位数 %1</translation>
     </message>
     <message>
-        <source>largest %1 (%2 the median)</source>
-        <translation>最大 %1（中位数的 %2）</translation>
+        <source>largest %1 (%2 times the median)</source>
+        <translation>最大 %1（中位数的 %2 倍）</translation>
     </message>
     <message>
         <source>largest %1</source>
@@ -1432,8 +1432,8 @@
         <translation>%1 占查询时间的 %2。</translation>
     </message>
     <message>
-        <source>Spark has no usable estimate of this size, so it assumes the largest there is.</source>
-        <translation>Spark 对这个大小没有可用的估计，所以按最大值处理。</translation>
+        <source>Spark assumes 8 EiB or more, the largest size that it can hold. It does so for a table of unknown size, and for a large join, whose estimate is the product of its inputs.</source>
+        <translation>Spark 假定它有 8 EiB 或更大，这是它能表示的最大值。大小未知的表，以及估计值为两侧输入之积的大 Join，都会这样。</translation>
     </message>
     <message>
         <source>This input has no SQL plan. The timeline shows its stages.</source>
@@ -1464,8 +1464,8 @@
         <translation>适应窗口</translation>
     </message>
     <message>
-        <source>Bars show a stage&apos;s share of the time. Sizes are uncompressed.</source>
-        <translation>横条是所在 Stage 的耗时占比，大小均未压缩。</translation>
+        <source>Bars show how long a stage runs; stages can overlap. True sizes are uncompressed.</source>
+        <translation>横条是 Stage 的运行时长，Stage 可以并行。实际大小均未压缩。</translation>
     </message>
     <message>
         <source>No match</source>
@@ -1995,12 +1995,12 @@
         <translation>广播</translation>
     </message>
     <message>
-        <source>A sort-merge join of these orders with a small city table shuffles {sort_merge.shuffled}. How much does a broadcast join shuffle?</source>
-        <translation>这些订单与一张很小的城市表做 Sort Merge Join，要 Shuffle {sort_merge.shuffled}。广播 Join 要 Shuffle 多少？</translation>
+        <source>With broadcasting off, a sort-merge join of these orders with a small city table shuffles {sort_merge.shuffled}. How much does a broadcast join shuffle?</source>
+        <translation>关闭广播时，这些订单与一张很小的城市表做 Sort Merge Join，要 Shuffle {sort_merge.shuffled}。广播 Join 要 Shuffle 多少？</translation>
     </message>
     <message>
         <source>About the same</source>
-        <translation>差不多</translation>
+        <translation>和原来差不多</translation>
     </message>
     <message>
         <source>About half</source>
@@ -2199,12 +2199,12 @@
         <translation>Join 的一侧过滤后非常小，Spark 却没有广播它。为什么？</translation>
     </message>
     <message>
-        <source>The planner chooses a join before it has read a row. Its estimate is the size of the files, scaled by the width of the columns that the query keeps. Filters do not shrink it and compression does not grow it.</source>
-        <translation>计划器在读到任何一行之前就选好了 Join 策略。它的估计是文件大小，再按查询保留的列宽缩放。它既不考虑过滤，也不考虑解压后的膨胀。</translation>
+        <source>The planner chooses a join before it has read a row. Its estimate is the size of the files, scaled by the width of the columns that the query keeps. Without the cost-based optimizer it ignores filters on the rows, and it uses the compressed size.</source>
+        <translation>计划器在读到任何一行之前就选好了 Join 策略。它的估计是文件大小，再按查询保留的列宽缩放。不开启 CBO 时它不考虑对行的过滤，而且用的是压缩后的大小。</translation>
     </message>
     <message>
-        <source>So the estimate can be too high or too low. Here it is {hinted.estimate} for a side that builds into {hinted.built}, and Spark shuffles {no_hint.shuffled} without need. A table that is well compressed or has old statistics is underestimated, and is broadcast when it should not be.</source>
-        <translation>所以估计可能偏高，也可能偏低。这里估计为 {hinted.estimate}，构建出来却只有 {hinted.built}，Spark 白白 Shuffle 了 {no_hint.shuffled}。压缩率高或统计信息过期的表则会被低估，在不该广播时被广播。</translation>
+        <source>So the estimate can be too high or too low. Here it is {hinted.estimate} for a side that builds into {hinted.built}, and Spark shuffles {no_hint.shuffled} without need. A table that is well compressed or has old statistics can be underestimated, and broadcast when it should not be.</source>
+        <translation>所以估计可能偏高，也可能偏低。这里估计为 {hinted.estimate}，构建出来却只有 {hinted.built}，Spark 白白 Shuffle 了 {no_hint.shuffled}。压缩率高或统计信息过期的表则可能被低估，在不该广播时被广播。</translation>
     </message>
     <message>
         <source>AQE corrects the first mistake from real shuffle sizes, after paying for the shuffle write: {with_AQE.seconds}, against {hinted.seconds} with a hint. Compare the estimate with the true size before you change the threshold.</source>
@@ -2227,8 +2227,8 @@
         <translation>增加分区</translation>
     </message>
     <message>
-        <source>AQE is off. One city has a large share of the orders, and its task runs {skewed.longest_task} while the median takes {skewed.median_task}. What does going from {skewed.partitions} to {more_partitions.partitions} partitions do to that task?</source>
-        <translation>AQE 已关闭。某个城市的订单占比很高，它的 Task 要运行 {skewed.longest_task}，而中位数只有 {skewed.median_task}。把分区数从 {skewed.partitions} 加到 {more_partitions.partitions}，这个 Task 会怎样？</translation>
+        <source>AQE and broadcasting are off. One city has a large share of the orders, and its task runs {skewed.longest_task} while the median takes {skewed.median_task}. What does going from {skewed.partitions} to {more_partitions.partitions} partitions do to that task?</source>
+        <translation>AQE 和广播都已关闭。某个城市的订单占比很高，它的 Task 要运行 {skewed.longest_task}，而中位数只有 {skewed.median_task}。把分区数从 {skewed.partitions} 加到 {more_partitions.partitions}，这个 Task 会怎样？</translation>
     </message>
     <message>
         <source>About ten times faster</source>
@@ -2307,8 +2307,8 @@
         <translation>加盐</translation>
     </message>
     <message>
-        <source>AQE is off. We add a salt column that spreads the hot city&apos;s orders, and copy that city&apos;s row once for each salt. The plain join returns {plain.rows} rows. How many does the salted join return?</source>
-        <translation>AQE 已关闭。我们增加一个盐值列来打散热点城市的订单，并按盐值个数复制该城市的那一行。普通 Join 返回 {plain.rows} 行，加盐后返回多少行？</translation>
+        <source>AQE and broadcasting are off. We add a salt column that spreads the hot city&apos;s orders, and copy that city&apos;s row once for each salt. The plain join returns {plain.rows} rows. How many does the salted join return?</source>
+        <translation>AQE 和广播都已关闭。我们增加一个盐值列来打散热点城市的订单，并按盐值个数复制该城市的那一行。普通 Join 返回 {plain.rows} 行，加盐后返回多少行？</translation>
     </message>
     <message>
         <source>Fewer</source>
@@ -2420,7 +2420,7 @@
     </message>
     <message>
         <source>The hot product crossed the network once for each task, however many sales it had.</source>
-        <translation>不管有多少笔销售，每个 Task 只为热门商品发送一行。</translation>
+        <translation>不管有多少笔销售，热门商品在每个 Task 中都只发送一行。</translation>
     </message>
     <message>
         <source>A list is as large as its rows, so every amount of the hot product still reached one task.</source>
@@ -2448,7 +2448,7 @@
     </message>
     <message>
         <source>Spark aggregates in two phases by itself: a partial aggregate in each map task, then a final one after the shuffle. For sum, count, min, max and avg, a hot key crosses the network once for each map task, however many rows it has. This sum shuffles {sum.shuffled} and takes {sum.seconds}.</source>
-        <translation>Spark 本身就分两阶段聚合：每个 map Task 先做局部聚合，Shuffle 之后再做最终聚合。对于 sum、count、min、max 和 avg，热点 key 不管有多少行，在每个 map Task 只经过网络一次。这里的 sum 只 Shuffle {sum.shuffled}，耗时 {sum.seconds}。</translation>
+        <translation>Spark 本身就分两阶段聚合：每个 map Task 先做局部聚合，Shuffle 之后再做最终聚合。对于 sum、count、min、max 和 avg，热点 key 不管有多少行，在每个 map Task 中都只发送一行。这里的 sum 只 Shuffle {sum.shuffled}，耗时 {sum.seconds}。</translation>
     </message>
     <message>
         <source>Salting such an aggregate only adds work: {salted_sum.shuffles} shuffles and {salted_sum.seconds}.</source>
@@ -2559,12 +2559,16 @@
         <translation>允许广播</translation>
     </message>
     <message>
-        <source>With AQE off, this skewed join shuffles {AQE_off.shuffled} and takes {AQE_off.seconds}. With AQE on it takes {AQE_on.seconds}. How much does it shuffle then?</source>
-        <translation>关闭 AQE 时，这个倾斜的 Join 要 Shuffle {AQE_off.shuffled}，耗时 {AQE_off.seconds}。开启 AQE 后耗时 {AQE_on.seconds}。这时它要 Shuffle 多少？</translation>
+        <source>With AQE and broadcasting off, this skewed join shuffles {AQE_off.shuffled} and takes {AQE_off.seconds}. With AQE on it takes {AQE_on.seconds}. How much does it shuffle then?</source>
+        <translation>关闭 AQE 和广播时，这个倾斜的 Join 要 Shuffle {AQE_off.shuffled}，耗时 {AQE_off.seconds}。开启 AQE 后耗时 {AQE_on.seconds}。这时它要 Shuffle 多少？</translation>
     </message>
     <message>
         <source>About a third less</source>
         <translation>少了约三分之一</translation>
+    </message>
+    <message>
+        <source>Hardly any</source>
+        <translation>几乎为零</translation>
     </message>
     <message>
         <source>AQE learns sizes from the shuffle, so the shuffle is already written. What changes is how it is read: {AQE_on.reducers} tasks in place of {AQE_off.reducers}, and the busiest reads {AQE_on.busiest_task_rows} rows in place of {AQE_off.busiest_task_rows}.</source>
@@ -2959,8 +2963,8 @@
         <translation>哈希表不能溢写。只要构建侧有一个分区因数据增长或倾斜而过大，作业就会失败，而 Sort Merge Join 只是变慢。所以 Spark 优先选择 Sort Merge Join。</translation>
     </message>
     <message>
-        <source>Use it, by the SHUFFLE_HASH hint, when one side is too large to broadcast but much smaller than the other, its keys are evenly distributed, and its largest partition fits a task&apos;s share of memory with room to grow.</source>
-        <translation>当一侧大到不能广播、但比另一侧小得多，key 分布均匀，且最大的分区放进 Task 的内存后还有余量时，可以通过 SHUFFLE_HASH 提示使用它。</translation>
+        <source>Use the hash join, by the SHUFFLE_HASH hint, when one side is too large to broadcast but much smaller than the other, its keys are evenly distributed, and its largest partition fits a task&apos;s share of memory with room to grow.</source>
+        <translation>当一侧大到不能广播、但比另一侧小得多，key 分布均匀，且最大的分区放进 Task 的内存后还有余量时，可以通过 SHUFFLE_HASH 提示使用 Hash Join。</translation>
     </message>
     <message>
         <source>Myth or fact?</source>
@@ -3103,8 +3107,8 @@
         <translation>每个 map Task 先对自己的行求和，每个商品只发送一行，总共 {sum.shuffled}。加盐后要发送 {salted_sum.shuffled}，还多一次 Shuffle。collect_list 这类无法缩减数据的聚合才会压垮一个 Task，导致它内存溢出。</translation>
     </message>
     <message>
-        <source>Only the last case overloads one task. With less data that task is slow, and with more it fails.</source>
-        <translation>只有最后一种情况会压垮一个 Task。数据少时这个 Task 很慢，数据多时它会失败。</translation>
+        <source>Only the last case overloads one task. At this size that task fails, and with less data it is slow.</source>
+        <translation>只有最后一种情况会压垮一个 Task。在当前数据量下它会失败，数据更少时它会很慢。</translation>
     </message>
     <message>
         <source>Skew hurts when the partial result is as large as its input, as with collect_list or an RDD&apos;s groupByKey: {collect_list.shuffled} is shuffled, and the hot product&apos;s list does not fit in memory. Use a reducing function if you can. Salting helps only if the result can be merged from parts.</source>
@@ -3212,7 +3216,7 @@
     </message>
     <message>
         <source>The first shuffle step was two Exchanges, one for each table. The second was the third Exchange.</source>
-        <translation>第一次 Shuffle 对应两个 Exchange，每张表一个；第二次对应第三个 Exchange。</translation>
+        <translation>前一个 Shuffle 步骤是两个 Exchange，每张表一个；后一个是第三个 Exchange。</translation>
     </message>
     <message>
         <source>Raise the threshold, and one BroadcastExchange replaces the join&apos;s two Exchanges. Click a node for Spark&apos;s reasons.</source>
@@ -3515,8 +3519,8 @@
         <translation>key 6 运气不好，和热点 key 分到了同一个分区。</translation>
     </message>
     <message>
-        <source>The other keys were placed better, and the hot key is as large as before.</source>
-        <translation>其他 key 分得更合理了，热点 key 却和原来一样大。</translation>
+        <source>The hot key now has a partition of its own, but it is as large as before.</source>
+        <translation>热点 key 现在独占一个分区，但还是和原来一样大。</translation>
     </message>
     <message>
         <source>The tasks are more even, but the rows of a key are no longer together.</source>
@@ -3816,7 +3820,7 @@
     </message>
     <message>
         <source>Tasks 1 to 3 each read one bucket of events. The same key lay in different buckets of the two tables, so the events had to move.</source>
-        <translation>Task 1 到 3 各读取 events 的一个桶。同一个 key 在两张表里位于不同的桶，所以 events 必须移动。</translation>
+        <translation>Task 1 到 3 各读取 events 的一个桶。同一个 key 在两张表里可能位于不同的桶，所以 events 必须移动。</translation>
     </message>
     <message>
         <source>Equal types give equal hashes, so the buckets line up.</source>
@@ -5747,7 +5751,7 @@
     </message>
     <message>
         <source>join {} by a broadcast, and the other keys separately</source>
-        <translation>{0} 走广播 Join，其他 key 单独 Join</translation>
+        <translation>让 {0} 走广播 Join，其他 key 单独 Join</translation>
     </message>
     <message>
         <source>let the {} of {} with a null key bypass the join</source>
@@ -5942,6 +5946,10 @@
         <translation>拆分倾斜的 {0}</translation>
     </message>
     <message>
+        <source>a part of {} becomes a {} join</source>
+        <translation>{0} 的一部分变为 {1} Join</translation>
+    </message>
+    <message>
         <source>{} becomes a {} join</source>
         <translation>{0} 变为 {1} Join</translation>
     </message>
@@ -5990,8 +5998,8 @@
         <translation>从 {1} 降到 {0}：速度为原来的 {2}（{3} 至 {4}）。</translation>
     </message>
     <message>
-        <source>{} It takes {}, and the search examined {} of that time.</source>
-        <translation>{0} 耗时 {1}，搜索覆盖了其中 {2} 的时间。</translation>
+        <source>{} The whole run takes {}, and the search examined {} of that time.</source>
+        <translation>{0} 整个运行耗时 {1}，搜索覆盖了其中 {2} 的时间。</translation>
     </message>
     <message>
         <source>Nothing is worth changing in the settings or the SQL.</source>
@@ -8498,6 +8506,14 @@
         <translation>{0}；没有 SQL 查询</translation>
     </message>
     <message>
+        <source>{}; 1 query</source>
+        <translation>{0}；1 个查询</translation>
+    </message>
+    <message>
+        <source>{}; {} queries</source>
+        <translation>{0}；{1} 个查询</translation>
+    </message>
+    <message>
         <source>{}, {} failed</source>
         <translation>{0}，{1} 个失败</translation>
     </message>
@@ -8906,8 +8922,16 @@
         <translation>null 堆积</translation>
     </message>
     <message>
+        <source>Null has a hash like any other key, so all {} null rows of {} land in one task, where they match nothing. No other task gets more than {} of that table&apos;s rows.</source>
+        <translation>null 和其他 key 一样有哈希值，所以 {1} 的 {0} 行 null 全都落到一个 Task 上，却什么也匹配不到。其他 Task 最多只有该表的 {2} 行。</translation>
+    </message>
+    <message>
         <source>One key fills a task</source>
         <translation>一个 key 塞满一个 Task</translation>
+    </message>
+    <message>
+        <source>All {} rows of {} with key {} land in one task, and no other task gets more than {} of that table&apos;s rows. Left as it is, it holds up the whole stage.</source>
+        <translation>{1} 中 key 为 {2} 的 {0} 行全都落到一个 Task 上，其他 Task 最多只有该表的 {3} 行。放着不管，它会拖住整个 Stage。</translation>
     </message>
     <message>
         <source>AQE splits</source>
@@ -9038,6 +9062,10 @@
         <translation>这一行在哈希表中查找 key {0}，输出 {1}。其他 key 一概不看。</translation>
     </message>
     <message>
+        <source>The filter isnotnull drops the null keys before they travel, since they cannot match: {} loses {}.</source>
+        <translation>null key 匹配不到任何行，所以过滤条件 isnotnull 在传输之前就丢弃了它们：{0} 少了 {1}。</translation>
+    </message>
+    <message>
         <source>The filter {} keeps {} of the {} rows of {}.</source>
         <translation>过滤条件 {0} 保留了 {3} 的 {2} 行中的 {1} 行。</translation>
     </message>
@@ -9094,14 +9122,6 @@
         <translation>Shuffle 把 {0} 按分区写到磁盘。之后每个分区的 Task 会通过网络拉取属于自己的行。</translation>
     </message>
     <message>
-        <source>Null has a hash like any other key, so all {} null rows land in one task, where they match nothing. Of {} alone it has {} rows, and no other task has more than {}.</source>
-        <translation>null 和其他 key 一样有哈希值，所以 {0} 行 null 全都落到一个 Task 上，却什么也匹配不到。只算 {1}，它有 {2} 行，其余最多 {3} 行。</translation>
-    </message>
-    <message>
-        <source>All {} rows of key {} land in one task. Of {} alone it has {} rows, and no other task has more than {}. Left as it is, it holds up the whole stage.</source>
-        <translation>key {1} 的 {0} 行全都落到一个 Task 上。只算 {2}，它有 {3} 行，其余最多 {4} 行。放着不管，它会拖住整个 Stage。</translation>
-    </message>
-    <message>
         <source>AQE looks at the sizes before any row is fetched. It cuts partition {} among {} tasks, and gives each of them all of the other side&apos;s rows of that partition.</source>
         <translation>AQE 在拉取数据之前查看各分区的大小。它把分区 {0} 拆给 {1} 个 Task，每个 Task 都拿到另一侧该分区的全部行。</translation>
     </message>
@@ -9112,10 +9132,6 @@
     <message>
         <source>Every executor gets a whole copy of {}, so together they hold {} rows. Not one row of {} has moved.</source>
         <translation>每个 Executor 都得到 {0} 的完整副本，合计持有 {1} 行。{2} 一行也没有移动。</translation>
-    </message>
-    <message>
-        <source>A null key cannot match anything, so it is dropped before it travels: {} loses {}.</source>
-        <translation>null key 什么也匹配不到，所以在传输之前就被丢弃：{0} 少了 {1}。</translation>
     </message>
     <message>
         <source>Each task reads its own part of a table: {}.</source>
@@ -9204,6 +9220,10 @@
     <message>
         <source>{} rows</source>
         <translation>{0} 行</translation>
+    </message>
+    <message>
+        <source>what each of its tasks read from the shuffle</source>
+        <translation>各 Task 从 Shuffle 读取的数据量</translation>
     </message>
     <message>
         <source>select with insert create set</source>
@@ -9662,8 +9682,8 @@
         <translation>explode 函数按所需的每个 {1} 把 {0} 的行各复制一份：{2} 变成 {3}。</translation>
     </message>
     <message>
-        <source>The built-in executor uses the same planner as the prediction. It checks rows, bytes and partitions, but only Spark can check the plan. The prediction here is from the tables&apos; statistics alone.</source>
-        <translation>内置执行器与预测使用同一个计划器。它能核对行数、字节数和分区，但只有 Spark 能核对计划。这里的预测只依据表的统计信息。</translation>
+        <source>The built-in executor uses the same planner as the prediction. It checks rows, bytes and partitions, but only Spark can check the plan. The prediction uses a profile of the tables, and no measurement of the query.</source>
+        <translation>内置执行器与预测使用同一个计划器。它能核对行数、字节数和分区，但只有 Spark 能核对计划。预测只依据表的数据概况，不使用对查询的实测。</translation>
     </message>
     <message>
         <source>the executor</source>
@@ -9695,7 +9715,7 @@
     </message>
     <message>
         <source>Tables given by statistics were generated at scale {}, and the prediction is from a profile of those files.</source>
-        <translation>由统计信息描述的表已按比例 {0} 生成，预测依据的是这些文件的 profile。</translation>
+        <translation>由统计信息描述的表已按比例 {0} 生成，预测依据的是这些文件的数据概况。</translation>
     </message>
     <message>
         <source>Spark&apos;s value of {} is not understood.</source>

@@ -59,7 +59,7 @@ class LessonCard : public GalleryCard {
 class LessonShelf : public QWidget {
  public:
   explicit LessonShelf(const std::vector<LessonCard*>& cards) : cards_(cards) {
-    auto* grid = new CardGrid(15, 12.5);
+    auto* grid = new CardGrid(17, 12.5);
     for (LessonCard* card : cards) grid->add(card);
     QLabel* heading = plain_label(Tr::tr("Lessons"), "subtitle");
     done_->setObjectName("lessons done");

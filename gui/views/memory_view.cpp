@@ -75,7 +75,7 @@ class MemoryCanvas : public Canvas {
     const double copies =
         broadcast.executor_bytes > 0.0 ? broadcast.cluster_bytes.value_or(0) / *broadcast.executor_bytes : 0;
     std::vector<Step> steps{
-        {Tr::tr("Spark expects"), broadcast.estimated_bytes, Tr::tr("picks the plan")},
+        {Tr::tr("Spark expects"), broadcast.estimated_bytes, Tr::tr("before the run")},
         {Tr::tr("Collected"), broadcast.collected_bytes, timed(Tr::tr("compressed"), broadcast.collect_seconds)},
         {Tr::tr("Built"), broadcast.bytes, timed(Tr::tr("hash table"), broadcast.build_seconds)},
         {Tr::tr("Driver's peak"), broadcast.driver_bytes, Tr::tr("all held at once")},

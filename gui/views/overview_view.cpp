@@ -124,6 +124,7 @@ class OverviewView : public View {
     queries_card_->add(
         box(QBoxLayout::LeftToRight, {plain_label(Tr::tr("Queries"), "heading"), nullptr, filter_, convert_}));
     queries_card_->add(queries_);
+    queries_->setMinimumHeight(4 * fontMetrics().height());
     auto* stages_card = new CardFrame;
     stages_card->add(stages_title_);
     stages_card->add(stages_);

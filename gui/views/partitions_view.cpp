@@ -1,5 +1,6 @@
 #include <map>
 
+#include "app/overview/task_summary.h"
 #include "gui/kit/canvas.h"
 #include "gui/views/views.h"
 #include "model/base/text.h"
@@ -44,12 +45,12 @@ struct PartitionChart {
   QString summary() const {
     std::vector<double> sorted = sizes;
     const double median = median_of(sorted);
-    QStringList facts{
-        counted(static_cast<double>(sizes.size()), Tr::tr("1 partition"), Tr::tr("%1 partitions")),
-        Tr::tr("median %1").arg(bytes_label(median)),
-        median > 0 && largest > 2 * median
-            ? Tr::tr("largest %1 (%2 the median)").arg(bytes_label(largest), qt(ratio_text(largest / median)))
-            : Tr::tr("largest %1").arg(bytes_label(largest))};
+    QStringList facts{counted(static_cast<double>(sizes.size()), Tr::tr("1 partition"), Tr::tr("%1 partitions")),
+                      Tr::tr("median %1").arg(bytes_label(median)),
+                      median > 0 && largest > 2 * median
+                          ? Tr::tr("largest %1 (%2 times the median)")
+                                .arg(bytes_label(largest), qt(ratio_text(largest / median)).chopped(1))
+                          : Tr::tr("largest %1").arg(bytes_label(largest))};
     if (!shuffle.reads.empty())
       facts << Tr::tr("read by %1").arg(tasks_label(static_cast<double>(shuffle.reads.size())));
     if (const std::size_t splits = split_parts().size(); splits > 0) facts << Tr::tr("%1 split by AQE").arg(splits);
@@ -131,12 +132,16 @@ class PartitionsCanvas : public Canvas {
     for (const ShuffleReport& shuffle : session_.query()->shuffles) {
       if (!shuffle.partition_bytes.empty()) drawn.push_back(&shuffle);
     }
+    for (const ShuffleReport& read : reads_) drawn.push_back(&read);
     std::ranges::stable_sort(drawn, std::greater{},
                              [](const ShuffleReport* one) { return std::ranges::max(one->partition_bytes); });
     return drawn;
   }
 
   void lay_out() {
+    const auto& log = session_.evaluation().loaded.log;
+    const bool is_measured = log && session_.query() != nullptr && session_.report()->producer == Producer::observed;
+    reads_ = is_measured ? app::reads_after_aqe(*log, *session_.query()) : std::vector<ShuffleReport>{};
     double lines = 0;
     const std::vector<const ShuffleReport*> drawn = shuffles();
     for (const ShuffleReport* shuffle : drawn) lines += matters(*shuffle, *drawn.front()) ? least_lines : minor_lines;
@@ -211,12 +216,13 @@ class PartitionsCanvas : public Canvas {
       const auto& records = chart.shuffle.partition_records;
       QStringList facts{Tr::tr("Partition %1: %2").arg(QString::number(at), bytes_label(size))};
       if (at < records.size()) facts << rows_label(records[at]);
-      facts << Tr::tr("AQE sees %1").arg(bytes_label(chart.reported(at)));
+      if (!chart.shuffle.reported_bytes.empty()) facts << Tr::tr("AQE sees %1").arg(bytes_label(chart.reported(at)));
       add_spot(painter, {area.left(), chart.plot.top(), step, chart.plot.height()}, facts.join('\n'));
     }
   }
 
   Session& session_;
+  std::vector<ShuffleReport> reads_;
 };
 
 class PartitionsView : public View {

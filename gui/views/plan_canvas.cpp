@@ -253,7 +253,9 @@ QString PlanCanvas::tip_of(NodeAt at) const {
   if (const Figure share = share_of(at))
     lines << Tr::tr("%1 runs for %2 of the query's time.").arg(stage_number(*node.stage), share_label(share));
   if (is_unbounded(node))
-    lines << Tr::tr("Spark has no usable estimate of this size, so it assumes the largest there is.");
+    lines << Tr::tr(
+        "Spark assumes 8 EiB or more, the largest size that it can hold. It does so for a table of unknown size, and "
+        "for a large join, whose estimate is the product of its inputs.");
   return lines.join('\n');
 }
 

@@ -41,6 +41,22 @@ QString tip_of(const SweepPoint& point) {
   return lines.join('\n');
 }
 
+// In the words of the axes, where the model gives keys and values as a command line takes them.
+QString conclusion_text(const Paragraph& conclusion, const SweepPicture& sweep) {
+  QString text = translated_text(conclusion.text);
+  for (const std::optional<app::Knob>& knob : {std::optional(sweep.across), sweep.down}) {
+    if (!knob) continue;
+    for (const app::KnobStop& stop : knob->stops) {
+      const QString value = QRegularExpression::escape(qt(stop.value)) + R"((?!\w|\.\d))";
+      const QString shown = translated_text(stop.text);
+      text.replace(QRegularExpression(QRegularExpression::escape(qt(knob->key)) + "=" + value),
+                   knob_label(*knob) + " " + shown);
+      if (stop.value.ends_with('m')) text.replace(QRegularExpression(R"(\b)" + value), shown);
+    }
+  }
+  return (translated_text(conclusion.label) + " " + text).trimmed();
+}
+
 class SweepCanvas : public Canvas {
  public:
   explicit SweepCanvas(Session& session) : session_(session) { setAccessibleName(Tr::tr("Sweep")); }
@@ -85,7 +101,7 @@ class SweepCanvas : public Canvas {
     const std::size_t columns = sweep.across.stops.size();
     painter.setFont(
         fitting_font(mapped(sweep.across.stops, [](const app::KnobStop& stop) { return translated_text(stop.text); }),
-                     cell(plot, 0).width() - 6));
+                     cell(plot, 0).width() - 10));
     for (std::size_t at = 0; at < columns; ++at) {
       const QRectF area = cell(plot, at);
       const bool present = at == sweep.across.at;
@@ -282,7 +298,7 @@ class SweepView : public View {
       return [this, sweep, conclusion = swept.answers.empty() ? Paragraph{} : swept.answers.front()] {
         canvas_->sweep = sweep;
         canvas_->update();
-        conclusion_->setText((translated_text(conclusion.label) + " " + translated_text(conclusion.text)).trimmed());
+        conclusion_->setText(conclusion_text(conclusion, sweep));
       };
     });
   }

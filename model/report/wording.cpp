@@ -140,8 +140,7 @@ Verdict verdict(const RunReport& report) {
     return has_failed(query) && (outer == nullptr || !has_failed(*outer));
   });
   const auto unfinished = std::ranges::count(report.queries, Outcome::incomplete, &QueryReport::outcome);
-  text +=
-      queries == 0 ? "; no SQL queries" : message("; {} {}", count_text(queries), queries == 1 ? "query" : "queries");
+  text += queries == 0 ? "; no SQL queries" : queries == 1 ? "; 1 query" : message("; {} queries", count_text(queries));
   if (failures > 0) text += message(", {} failed", failures);
   if (unfinished > 0) text += message(", {} incomplete", unfinished);
   if (failures > 0 || std::ranges::contains(report.findings, Severity::failure, &Finding::severity)) {

@@ -89,6 +89,20 @@ TEST_CASE("a map task sends only the groups of the table partitions that it read
   CHECK(sent("SELECT count(*) FROM sales GROUP BY store") == within_2_percent(50'000));
 }
 
+TEST_CASE("after a shuffle by a dimension's key, a group of its columns is in no more tasks than it has keys") {
+  const auto sent = [](std::string_view sql) {
+    return star_report(sql, R"({"spark.sql.autoBroadcastJoinThreshold": -1, "spark.sql.adaptive.enabled": false})")
+        .shuffles.back()
+        .records.value();
+  };
+  CHECK(sent("SELECT count(*) FROM sales JOIN stores USING (store) GROUP BY name") == within_2_percent(50));
+  // Each of the 10 brands has 500 items, which reach 184 of the 200 tasks. The model counts uneven tasks as a few
+  // fewer.
+  CHECK(sent("SELECT count(*) FROM sales JOIN items USING (item) GROUP BY brand") == Catch::Approx(1840).epsilon(0.05));
+  CHECK(sent("SELECT count(*) FROM sales JOIN items USING (item) GROUP BY store") ==
+        Catch::Approx(200 * 50).epsilon(0.05));
+}
+
 TEST_CASE("columns that a dimension's key decides add no groups") {
   CHECK(star_report("SELECT count(*) FROM sales s JOIN items i ON s.item = i.item JOIN days USING (day) "
                     "GROUP BY substr(name, 1, 8), s.item, weekday")

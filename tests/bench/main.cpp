@@ -29,7 +29,7 @@ std::map<std::string_view, Registered>& registry() {
   return benchmarks;
 }
 
-std::string_view running;  // the benchmark of this process
+std::string_view running_benchmark;  // the benchmark of this process
 
 void print_figure(std::string_view name, double value, std::string_view unit, std::string_view remark) {
   fmt::println("  {:<52} {:>10.4g} {:<10} {}", name, value, unit, remark);
@@ -40,7 +40,7 @@ void keep_figure(std::string_view name, double value, std::string_view unit, std
   print_figure(name, value, unit, fmt::format("goal: {:.4g} or {}", goal, better));
   if (const char* figures = std::getenv("JOINSCOPE_BENCH_FIGURES")) {
     std::ofstream(figures, std::ios::app)
-        << fmt::format("{}: {}\t{}\t{}\t{}\t{}\n", running, name, value, unit, better, goal);
+        << fmt::format("{}: {}\t{}\t{}\t{}\t{}\n", running_benchmark, name, value, unit, better, goal);
   }
 }
 
@@ -113,7 +113,7 @@ int main(int argc, char** argv) {
   for (const auto& [name, benchmark] : benchmarks) {
     if (!names.empty() && !std::ranges::contains(names, name)) continue;
     fmt::println("{}: {}", name, benchmark.summary);
-    joinscope::bench::running = name;
+    joinscope::bench::running_benchmark = name;
     passed = joinscope::bench::runs_in_own_process(benchmark) && passed;
   }
   return passed ? 0 : 1;

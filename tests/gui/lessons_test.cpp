@@ -85,10 +85,10 @@ TEST_CASE("the small runs of the lessons show their mechanisms") {
   const auto [lesson, case_name, told] = GENERATE(table<std::string, std::string, std::string>({
       {"01-sort-merge-or-broadcast", "sort merge", "Key 3 comes before key 4, so it has no match."},
       {"01-sort-merge-or-broadcast", "broadcast", "The run broadcast 7 rows and shuffled none."},
-      {"04-one-hot-key", "more partitions", "All 9 rows of key 1 land in one task."},
+      {"04-one-hot-key", "more partitions", "All 9 rows of orders with key 1 land in one task"},
       {"05-salting", "salted", "3 rows become 5 rows."},
       {"06-two-phase-aggregation", "sum", "18 rows become 7 rows."},
-      {"07-null-and-dirty-keys", "left join", "all 7 null rows land in one task"},
+      {"07-null-and-dirty-keys", "left join", "all 7 null rows of events land in one task"},
       {"08-aqe", "AQE on", "AQE splits"},
       {"08-aqe", "AQE on", "AQE merges"},
       {"08-aqe", "may broadcast", "AQE changes the join"},

@@ -1,4 +1,5 @@
 #include "app/draft/knobs.h"
+#include "app/overview/task_summary.h"
 #include "formats/calibration/calibration_json.h"
 #include "gui/kit/code_edit.h"
 #include "gui/views/timeline_canvas.h"
@@ -119,6 +120,17 @@ TEST_CASE_METHOD(Driver, "a slip in the SQL is marked in place, and the last ans
   find<QTableWidget>().item(0, 2)->setText("400M");
   settle();
   CHECK(session.query()->rows > 399e6);
+}
+
+TEST_CASE_METHOD(Driver, "a log whose partitions AQE merged shows what each task read") {
+  open("tests/lab/suite/spark-4.1/clean_users.zstd");
+  const std::vector<ShuffleReport> reads = app::reads_after_aqe(*session.evaluation().loaded.log, *session.query());
+  REQUIRE(reads.size() == 1);
+  const StageReport& reader = *std::ranges::find(session.query()->stages, reads[0].stage, &StageReport::id);
+  CHECK(std::ssize(reads[0].partition_bytes) == reader.tasks);
+  CHECK(std::ranges::fold_left(reads[0].partition_bytes, 0.0, std::plus()) == reader.shuffle_read_bytes);
+  trigger("Partitions");
+  CHECK(canvas("Partition sizes").spots().at(0).tip.contains("what each of its tasks read"));
 }
 
 TEST_CASE_METHOD(Driver, "a point of a sweep is applied by a click") {

@@ -1,4 +1,5 @@
 #include "model/advisor/diagnosis/busy_slots.h"
+#include "model/advisor/diagnosis/stage_causes.h"
 #include "model/history/log/failure.h"
 #include "model/report/stage_evidence.h"
 #include "tests/logs/log_writer.h"
@@ -70,6 +71,15 @@ TEST_CASE("a long run that fills its slots is told where its work is") {
   CHECK(!busy_slots(stages, 200));
   stages[1].input_bytes = 3e9;
   CHECK(busy_slots(stages, 100).value().kind == "longest_stage");
+}
+
+TEST_CASE("a stage does not have too few tasks if another stage fills the other slots") {
+  const StageReport half{
+      .tasks = 6, .max_task_seconds = 60, .median_task_seconds = 60, .task_seconds = 360, .start = 0, .end = 60};
+  QueryReport query{.stages = {half}};
+  CHECK(stage_causes(query, half, 12).at(0).kind == "too_few_tasks");
+  query.stages.emplace_back(half).id = 1;
+  CHECK(stage_causes(query, half, 12).empty());
 }
 
 TEST_CASE("too few and too many tasks are named") {

@@ -318,11 +318,25 @@ class StageCauses {
         "Check what fills the executors' heap: cached tables, broadcasts, or many cores for little memory.");
   }
 
+  // On average, while this stage runs.
+  double slots_of_other_stages() const {
+    double work = 0;
+    for (const StageReport& other : query_.stages) {
+      if (other.id == stage_.id || !other.start || !(other.end > other.start)) continue;
+      const double overlap = std::min(*other.end, *stage_.end) - std::max(*other.start, *stage_.start);
+      work += other.task_seconds.value_or(0) * std::max(overlap, 0.0) / (*other.end - *other.start);
+    }
+    return work / std::max(seconds_, 1e-9);
+  }
+
   void too_few_tasks() {
     if (2 * tasks_ > seen_.slots || stage_.uncertain || longest_ < 1) return;
     if (!query_.final_plan && reads_schema(stage_)) return;
+    // More tasks gain only from the slots that nothing else uses.
+    const double usable = seen_.slots - slots_of_other_stages();
+    if (usable < 1.5 * tasks_) return;
     const auto [reason, check] = why_few_tasks(plan_.tasks);
-    add("too_few_tasks", busy_ / tasks_ - busy_ / seen_.slots,
+    add("too_few_tasks", busy_ / tasks_ - busy_ / usable,
         message("Stage {} has only {} for {}.", name(), plural(tasks_, "task"), plural(seen_.slots, "slot")) + reason,
         check);
   }

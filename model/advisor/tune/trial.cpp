@@ -118,8 +118,12 @@ std::vector<std::string> plan_flips(const Trial& before, const Trial& after) {
   for (const JoinReport& join : after.joins) {
     const auto same = earlier.lower_bound(join.label);
     if (same == earlier.end() || same->first != join.label) continue;
-    if (same->second != strategy_text(join))
-      flips.push_back(fmt::format("{} becomes a {} join", join.label, strategy_text(join)));
+    const bool is_divided = std::ranges::count(after.joins, join.label, &JoinReport::label) >
+                            std::ranges::count(before.joins, join.label, &JoinReport::label);
+    if (same->second != strategy_text(join)) {
+      flips.push_back(is_divided ? fmt::format("a part of {} becomes a {} join", join.label, strategy_text(join))
+                                 : fmt::format("{} becomes a {} join", join.label, strategy_text(join)));
+    }
     earlier.erase(same);
   }
   return flips;

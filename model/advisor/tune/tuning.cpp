@@ -50,7 +50,7 @@ Paragraph no_change_headline(const Tuning& tuning) {
   const double share = tuning.examined_share.value_or(0);
   const bool is_clear = !tuning.cause && share > 0.8 && tuning.before.outcome == Outcome::ok;
   std::string text = fmt::format(
-      "{} It takes {}, and the search examined {} of that time.",
+      "{} The whole run takes {}, and the search examined {} of that time.",
       is_clear ? "Nothing is worth changing in the settings or the SQL."
                : "None of the settings, hints and rewrites that were tried makes the whole run clearly faster.",
       outcome_text(tuning.before), share_text(share));

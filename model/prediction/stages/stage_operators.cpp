@@ -217,9 +217,12 @@ TaskFlow StageWalk::unary(const Plan& node, TaskFlow flow) {
       static_cast<double>(std::ranges::count_if(flow.load.task_rows, [](double rows) { return rows >= 0.5; }));
   division.table_partitions = flow.table_partitions;
   if (flow.layout && !is_split) division.partitioned_by = flow.layout->keys;
+  if (aggregate != nullptr) division.dropped_key = std::exchange(flow.dropped_key, {});
   const RowsPtr before = std::exchange(flow.rows, derive(node, {flow.rows}, division));
   const NodeLoad input = std::move(flow.load);
   carry_layout(flow, node);
+  if (node.is<Project>() && !flow.layout && division.partitioned_by.size() == 1)
+    flow.dropped_key = {before, division.partitioned_by.front()};
   if (flow.layout && flow.rows->count() != before->count() && node.as<Limit>() == nullptr) {
     flow.divide_by_layout();
   } else if (aggregate != nullptr || node.as<Limit>() != nullptr) {
@@ -310,6 +313,7 @@ TaskFlow StageWalk::joined(const Plan& node, TaskFlow left, TaskFlow right) {
   }
   follower = {};  // a million tasks are worth freeing before more are made
   flow.rows = rows;
+  flow.dropped_key.reset();
   if (join.type == JoinType::full_outer) flow.layout.reset();
   carry_layout(flow, node);
   if (flow.layout) {

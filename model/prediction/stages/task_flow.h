@@ -43,6 +43,7 @@ struct TaskFlow {
   std::map<std::size_t, std::vector<HotKeyReport>> hot_keys;  // by task
   std::vector<double> file_operations;                        // of each task, after a write to files
   std::optional<HashLayout> layout;
+  std::optional<Division::DroppedKey> dropped_key;  // of the layout, from a projection up to the next aggregate or join
   std::optional<Division> united;  // after a union whose inputs are all partitioned by the same columns
   std::optional<CollectedLists> lists;
   std::vector<HeldInput> held;  // of an aggregate that has not reached its last phase

@@ -86,6 +86,21 @@ double tasks_of_clustered_key(const Relation& input, const std::vector<ExprPtr>&
   return std::max(fewest, 1.0);
 }
 
+// After a shuffle by a dimension's key, a group of its columns lies in no more tasks than it has values of that key.
+double tasks_of_group(const Division& division, const std::vector<ExprPtr>& keys) {
+  const double tasks = division.tasks_per_key(keys);
+  if (!division.dropped_key || keys.empty()) return tasks;
+  const auto& [rows, column] = *division.dropped_key;
+  const auto& before = static_cast<const Relation&>(*rows);
+  const auto is_decided = [&](const ExprPtr& key) {
+    return key->kind == ExprKind::column && before.facts().dependencies.decides(column->column, key->column);
+  };
+  if (column->kind != ExprKind::column || !std::ranges::all_of(keys, is_decided)) return tasks;
+  const double values =
+      before.distribution(std::array{column}).groups() / std::max(group_keys(before, keys).groups(), 1.0);
+  return std::max(tasks * any_of_tries(1 / tasks, values), 1.0);
+}
+
 // The groups of some rows, and how they are cut up among the tasks that aggregate them.
 struct TaskGroups {
   TaskGroups(const Relation& input, const std::vector<ExprPtr>& keys, double most_tasks, double table_partitions)
@@ -139,7 +154,7 @@ class AggregatedRows final : public Relation {
     Distribution before;
     double tasks = 1;
     for (bool is_first = true; const Relation* part : grouped_apart(*input_, keys_)) {
-      const TaskGroups cut(*part, keys_, aggregate.map_side ? division.tasks_per_key(keys_) : 1,
+      const TaskGroups cut(*part, keys_, aggregate.map_side ? tasks_of_group(division, keys_) : 1,
                            division.table_partitions);
       const Distribution sent = reweighted(cut.whole, [&](double rows) { return cut.parts_of(rows); });
       groups_ = is_first ? sent : merged(groups_, sent, HUGE_VAL);

@@ -95,6 +95,8 @@ std::string derivation_key(const Plan& node, std::span<const RowsPtr> inputs, co
   if (is_map_side(node))
     key += fmt::format(" {} {} {} {} {}", division.tasks, division.all_tasks, division.copies,
                        division.table_partitions, identity_of(division.partitioned_by));
+  if (const auto& dropped = division.dropped_key)
+    key += fmt::format(" {} {}", fmt::ptr(dropped->rows.get()), identity_of(std::array{dropped->column}));
   return key;
 }
 

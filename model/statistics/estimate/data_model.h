@@ -71,12 +71,19 @@ using RowsPtr = std::shared_ptr<const Rows>;
 
 // How a node's input is divided among its tasks, which a map-side aggregate and a limit depend on.
 struct Division {
+  // A column whose equal values lie in one task, with the last rows that had it.
+  struct DroppedKey {
+    RowsPtr rows;
+    ExprPtr column;
+  };
+
   double tasks = 1;                     // that get any row; under skew, as many even ones as are worth the same
   std::vector<ExprPtr> partitioned_by;  // set if equal values of these lie in one task,
   double copies = 1;                    // or in one task of each of this many inputs of a union
   double table_partitions = 0;          // that a mean task reads rows from; 0 unless it scans a partitioned table
   double all_tasks = 0;                 // those that get no row too
   double filled_tasks = 0;              // that get any row, however few; 0 if not counted
+  std::optional<DroppedKey> dropped_key;
 
   // The tasks that the rows of one value of `keys` can lie in.
   double tasks_per_key(std::span<const ExprPtr> keys) const;
