@@ -189,8 +189,9 @@ double TimelineCanvas::paint_driver(QPainter& painter, const Run& run, double to
 void TimelineCanvas::paint_axis(QPainter& painter) {
   const double unit = time_unit(span_.high - span_.low);
   for (const double tick : axis_ticks(span_.low, span_.high, static_cast<int>(plot().width() / 90), unit)) {
-    draw_line(painter, {x_of(tick), plot().top() - 4}, {x_of(tick), plot().bottom()},
-              blend(theme().page, theme().line, 0.6));
+    // Far quicker to draw than a smoothed line.
+    painter.fillRect(QRectF(x_of(tick), plot().top() - 4, 1, plot().height() + 4).toRect(),
+                     blend(theme().page, theme().line, 0.6));
     const QString text = QString::number(tick / unit, 'g', 7) + (unit == 1 ? " s" : unit == 60 ? " min" : " h");
     if (x_of(tick) + fontMetrics().horizontalAdvance(text) / 2.0 > width()) continue;
     draw_text(painter, {x_of(tick) - 60, 4, 120, line_height()}, text, theme().faint, Qt::AlignHCenter);

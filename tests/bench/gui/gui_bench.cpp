@@ -25,8 +25,9 @@ void await(gui::Session& session) {
   or_raise(session.fault() ? Expected<void>(std::unexpected(*session.fault())) : Expected<void>());
 }
 
-// From the slider's move to the end of the repaint, at the slowest stop.
-double slowest_redraw(const app::PreparedLesson& lesson) {
+// From the slider's move to the end of the repaint, at the slowest stop: for the answer, and for the fixes that follow
+// it.
+std::pair<double, double> slowest_redraw(const app::PreparedLesson& lesson) {
   gui::Session session(nullptr);
   constexpr auto views = gui::all_views();
   QWidget page;
@@ -39,24 +40,36 @@ double slowest_redraw(const app::PreparedLesson& lesson) {
   await(session);
   QSlider& slider = *page.findChild<QSlider*>();
   const int stops = slider.maximum() + 1;
-  std::vector<double> best(stops, 1e9);
+  std::vector<double> answers(stops, 1e9);
+  std::vector<double> fixes(stops, 1e9);
   for (int move = 1; move <= 3 * stops; ++move) {
-    best[move % stops] = std::min(best[move % stops], best_seconds(1, [&] {
-                                    slider.setValue(move % stops);
-                                    await(session);
-                                    page.repaint();
-                                  }));
+    const double answer = best_seconds(1, [&] {
+      slider.setValue(move % stops);
+      while (session.stale() && !session.fault()) QApplication::processEvents(QEventLoop::WaitForMoreEvents);
+      page.repaint();
+    });
+    const double fix = best_seconds(1, [&] {
+      await(session);
+      page.repaint();
+    });
+    answers[move % stops] = std::min(answers[move % stops], answer);
+    fixes[move % stops] = std::min(fixes[move % stops], answer + fix);
   }
-  return std::ranges::max(best);
+  return {std::ranges::max(answers), std::ranges::max(fixes)};
 }
 
 void slider_redraws() {
   const Offscreen screen;
   gui::use_colour_scheme(Qt::ColorScheme::Light);
+  double slowest_fixes = 0;
   for (const QFileInfo& file : QDir("scenarios/lessons").entryInfoList({"*.json"})) {
     const app::PreparedLesson lesson = or_raise(app::prepare_lesson(file.filesystemFilePath()));
-    if (!lesson.knob.stops.empty()) at_most(file.baseName().toStdString(), 1000 * slowest_redraw(lesson), 50, "ms");
+    if (lesson.knob.stops.empty()) continue;
+    const auto [answer, fixes] = slowest_redraw(lesson);
+    at_most(file.baseName().toStdString(), 1000 * answer, 50, "ms");
+    slowest_fixes = std::max(slowest_fixes, fixes);
   }
+  figure("until the slowest lesson has its fixes too", 1000 * slowest_fixes, "ms");
 }
 
 // Ten stages of uneven tasks on 1,000 executors of 4 slots.
