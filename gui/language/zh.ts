@@ -1428,8 +1428,8 @@
         <translation>最终计划（AQE 之后）</translation>
     </message>
     <message>
-        <source>%1 runs for %2 of the query&apos;s time.</source>
-        <translation>%1 占查询时间的 %2。</translation>
+        <source>%1 runs for %2 of the query&apos;s time. Stages can overlap.</source>
+        <translation>%1 占查询时间的 %2。Stage 可以并行。</translation>
     </message>
     <message>
         <source>Spark assumes 8 EiB or more, the largest size that it can hold. It does so for a table of unknown size, and for a large join, whose estimate is the product of its inputs.</source>
@@ -1464,8 +1464,8 @@
         <translation>适应窗口</translation>
     </message>
     <message>
-        <source>Bars show how long a stage runs; stages can overlap. True sizes are uncompressed.</source>
-        <translation>横条是 Stage 的运行时长，Stage 可以并行。实际大小均未压缩。</translation>
+        <source>Bars show stage time. Sizes are uncompressed.</source>
+        <translation>横条是 Stage 耗时，实际大小未压缩。</translation>
     </message>
     <message>
         <source>No match</source>

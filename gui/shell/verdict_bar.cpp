@@ -42,7 +42,9 @@ class VerdictCanvas : public Canvas {
     // The cause under it may be the application's.
     const Finding* lead = leading_finding(report, query);
     if (end.tone == Tone::good && lead != nullptr && lead->severity != Severity::note) end.tone = Tone::warning;
-    if (query == nullptr || report.queries.size() == 1) return {translated(end.text), end.tone};
+    const bool has_other_scope =
+        lead == report.findings.data() && lead != nullptr && !report.is_pasted && report.producer == Producer::observed;
+    if (query == nullptr || (report.queries.size() == 1 && !has_other_scope)) return {translated(end.text), end.tone};
     return {Tr::tr("Query %1: %2").arg(QString::number(query->id), translated(end.text)), end.tone};
   }
 

@@ -251,7 +251,8 @@ QString PlanCanvas::tip_of(NodeAt at) const {
   QStringList lines{qt(node.name + " " + node.detail).left(900)};
   if (is_culprit(at)) lines << Tr::tr("Cause: %1").arg(translated(findings_.lower_bound(at.second)->second->text));
   if (const Figure share = share_of(at))
-    lines << Tr::tr("%1 runs for %2 of the query's time.").arg(stage_number(*node.stage), share_label(share));
+    lines << Tr::tr("%1 runs for %2 of the query's time. Stages can overlap.")
+                 .arg(stage_number(*node.stage), share_label(share));
   if (is_unbounded(node))
     lines << Tr::tr(
         "Spark assumes 8 EiB or more, the largest size that it can hold. It does so for a table of unknown size, and "

@@ -24,10 +24,8 @@ class PlanPane : public View {
     splitter->addWidget(canvas_);
     splitter->addWidget(details_);
     splitter->setSizes({6200, 3800});
-    setLayout(with_tools(
-        splitter,
-        {search_, found_, button(Tr::tr("Fit"), [this] { canvas_->fit(); }), initial_, every_,
-         tool_hint(Tr::tr("Bars show how long a stage runs; stages can overlap. True sizes are uncompressed."))}));
+    setLayout(with_tools(splitter, {search_, found_, button(Tr::tr("Fit"), [this] { canvas_->fit(); }), initial_,
+                                    every_, tool_hint(Tr::tr("Bars show stage time. Sizes are uncompressed."))}));
     connect(every_, &QCheckBox::clicked, this, [this] { refresh(); });
     connect(initial_, &QCheckBox::clicked, this, [this](bool wanted) {
       wants_initial_ = wanted;

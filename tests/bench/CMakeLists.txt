@@ -1,5 +1,5 @@
-# Not part of `all`: only `./dev bench` needs it.
-add_executable(joinscope_bench EXCLUDE_FROM_ALL)
+# Only `./dev bench` runs it, but it is built with the tests, so that it keeps compiling.
+add_executable(joinscope_bench)
 joinscope_sources(joinscope_bench)
 target_link_libraries(joinscope_bench PRIVATE joinscope::app)
 target_compile_options(joinscope_bench PRIVATE -O2)
