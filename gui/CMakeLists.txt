@@ -1,3 +1,4 @@
+find_package(TBB CONFIG REQUIRED)
 find_package(Qt6 CONFIG REQUIRED COMPONENTS LinguistTools Svg Widgets GLOBAL)
 # Qwt ships no CMake package, and its pkg-config file names Qt 5.
 find_library(QWT_LIBRARY qwt REQUIRED)
@@ -8,7 +9,7 @@ get_target_property(sources joinscope_gui SOURCES)
 list(REMOVE_ITEM sources main.cpp)
 qt_wrap_cpp(sources kit/session.h TARGET joinscope_gui)
 set_target_properties(joinscope_gui PROPERTIES SOURCES "${sources}")
-target_link_libraries(joinscope_gui PUBLIC joinscope::app Qt6::Widgets PRIVATE Qt6::Svg ${QWT_LIBRARY})
+target_link_libraries(joinscope_gui PUBLIC joinscope::app Qt6::Widgets PRIVATE Qt6::Svg TBB::tbb ${QWT_LIBRARY})
 target_compile_definitions(joinscope_gui PUBLIC QT_NO_KEYWORDS)
 
 set(compiled "${CMAKE_CURRENT_BINARY_DIR}/zh.qm")

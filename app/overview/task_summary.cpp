@@ -65,8 +65,9 @@ std::vector<ShuffleReport> reads_after_aqe(const ApplicationLog& log, const Quer
     const bool lacks_sizes = std::ranges::any_of(query.shuffles, [&](const ShuffleReport& shuffle) {
       return shuffle.partition_bytes.empty() && std::ranges::contains(stage.parents, shuffle.stage);
     });
+    if (!lacks_sizes) continue;
     const auto attempt = std::ranges::find(log.stages, stage.id, &LoggedStage::id);
-    if (!lacks_sizes || attempt == log.stages.end()) continue;
+    if (attempt == log.stages.end()) continue;
     std::map<std::int64_t, double> by_task;
     for (const LoggedTask& task : attempt->tasks) {
       if (task.succeeded() && task.has_metrics) by_task[task.index] = static_cast<double>(task.shuffle_read_bytes);

@@ -14,6 +14,20 @@
 namespace joinscope::exec {
 namespace {
 
+// Where the period of this number starts, in microseconds; nothing if the transform is not one of time.
+std::optional<std::int64_t> period_start(std::string_view transform, std::int64_t number) {
+  const auto month_start = [](std::int64_t months) {
+    return micros_per_day *
+           days_from({static_cast<int>(1970 + floor_div(months, 12)), static_cast<int>(1 + floor_mod(months, 12)), 1});
+  };
+  const auto within = [&](std::int64_t limit) { return number > -limit && number < limit; };
+  if (transform == "year" && within(100'000)) return month_start(12 * number);
+  if (transform == "month" && within(1'000'000)) return month_start(number);
+  if (transform == "day" && within(10'000'000)) return number * micros_per_day;
+  if (transform == "hour" && within(1'000'000'000)) return number * micros_per_hour;
+  return std::nullopt;
+}
+
 // Iceberg's binary form of one value. A file from before a column was widened has the narrower form.
 Value single_value(std::string_view bytes, const DataType& type) {
   if (type.kind == TypeKind::string || type.kind == TypeKind::binary) return {std::string(bytes)};
@@ -31,22 +45,8 @@ Value single_value(std::string_view bytes, const DataType& type) {
   const std::int64_t number = load<std::int32_t>(bytes.data());
   if (type.kind != TypeKind::timestamp) return {number};
   // The column was a date when the file was written.
-  constexpr std::int64_t most_days = 10'000'000;
-  return number > -most_days && number < most_days ? Value{number * micros_per_day} : Value{};
-}
-
-// Where the period of this number starts, in microseconds; nothing if the transform is not one of time.
-std::optional<std::int64_t> period_start(std::string_view transform, std::int64_t number) {
-  const auto month_start = [](std::int64_t months) {
-    return micros_per_day *
-           days_from({static_cast<int>(1970 + floor_div(months, 12)), static_cast<int>(1 + floor_mod(months, 12)), 1});
-  };
-  const auto within = [&](std::int64_t limit) { return number > -limit && number < limit; };
-  if (transform == "year" && within(100'000)) return month_start(12 * number);
-  if (transform == "month" && within(1'000'000)) return month_start(number);
-  if (transform == "day" && within(10'000'000)) return number * micros_per_day;
-  if (transform == "hour" && within(1'000'000'000)) return number * micros_per_hour;
-  return std::nullopt;
+  const std::optional<std::int64_t> micros = period_start("day", number);
+  return micros ? Value{*micros} : Value{};
 }
 
 // What a partition's value says about the column that it was made from. An unknown transform says nothing.

@@ -53,7 +53,6 @@ class TileRow : public Canvas {
 }  // namespace
 
 Snippet::Snippet(const QString& code) {
-  more_->setObjectName("more code");
   more_->setProperty("role", "link");
   setLayout(box(QBoxLayout::TopToBottom, {label_, more_}));
   layout()->setSpacing(2);

@@ -10,8 +10,6 @@
 namespace joinscope::gui {
 namespace {
 
-constexpr double heading_height = 34;
-
 // These are sizes of one thing, so their columns share a scale.
 bool is_size_of_broadcast(const app::CaseBars& bars) {
   return std::ranges::contains(
@@ -30,7 +28,7 @@ void paint_bars(QPainter& painter, const QRectF& column, const app::CaseChart& c
       label = std::max(label, text_width(with_figures(bar.text), size, true) + 12);
     }
   }
-  QRectF row(column.left(), column.top() + heading_height, column.width(), row_height);
+  QRectF row(column.left(), column.top() + chart_heading_height, column.width(), row_height);
   for (std::size_t at = 0; at < figure.bars.size(); ++at, row.translate(0, row_height)) {
     const app::CaseBars::Bar& bar = figure.bars[at];
     const Outcome outcome = chart.cases[at].outcome;
@@ -56,12 +54,12 @@ void paint_bars(QPainter& painter, const QRectF& column, const app::CaseChart& c
 
 double paint_chart(QPainter& painter, const QRectF& area, const app::CaseChart& chart, double size) {
   const double row_height =
-      std::min((area.height() - heading_height) / static_cast<double>(chart.cases.size()), 4.4 * size);
+      std::min((area.height() - chart_heading_height) / static_cast<double>(chart.cases.size()), 4.4 * size);
   const double names = 0.25 * area.width();
   const bool names_outcome = std::ranges::contains(chart.figures, "seconds", &app::CaseBars::figure);
   write_line(painter, {area.topLeft(), QSizeF(names - 20, 30)}, Tr::tr("Predicted at full size"),
              {0.85 * size, theme().faint});
-  QRectF row(area.left(), area.top() + heading_height, area.width(), row_height);
+  QRectF row(area.left(), area.top() + chart_heading_height, area.width(), row_height);
   for (const app::CaseSummary& one : chart.cases) {
     draw_line(painter, row.topLeft(), row.topRight(), theme().line);
     const QRectF name(row.left(), row.center().y() - 0.65 * size, names - 20, 1.3 * size);

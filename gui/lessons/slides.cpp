@@ -134,7 +134,7 @@ Slide picture_slide(const app::PreparedLesson& lesson, const std::vector<app::St
     const double top = write_prose(painter, title, with_figures(lesson.takeaway), {23, theme().ink, true}) + 12;
     const QRectF rest = below(area, top).adjusted(0, 0, 0, 10);
     const double chart_height =
-        boards.empty() ? rest.height() : 34 + 32.0 * static_cast<double>(lesson.picture.cases.size());
+        boards.empty() ? rest.height() : chart_heading_height + 32.0 * static_cast<double>(lesson.picture.cases.size());
     paint_stills(painter, top_of(rest, rest.height() - chart_height - 10), boards);
     paint_chart(painter, below(rest, rest.bottom() - chart_height), lesson.picture, 18);
   };

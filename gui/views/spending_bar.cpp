@@ -1,6 +1,7 @@
 #include "gui/views/spending_bar.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace joinscope::gui {
 namespace {
@@ -95,23 +96,20 @@ void SpendingBar::paint(QPainter& painter) {
   std::vector<Slice> named = slices_;
   std::erase_if(named, [this](const Slice& slice) { return slice.part.amount < 0.005 * whole_; });
   const auto width_of = [this](const Slice& slice) { return fontMetrics().horizontalAdvance(slice.name) + 30.0; };
-  const auto fits = [&] {
-    int lines = 1;
-    for (double x = 0; const Slice& slice : named) {
-      const bool wraps = x > 0 && x + width_of(slice) > width();
-      lines += wraps ? 1 : 0;
-      x = (wraps ? 0 : x) + width_of(slice);
+  const auto lay_out = [&] {
+    std::vector<QRectF> places;
+    for (QPointF corner(0, 2.9 * line); const Slice& slice : named) {
+      if (corner.x() > 0 && corner.x() + width_of(slice) > width()) corner = {0, corner.y() + 1.15 * line};
+      corner.rx() += places.emplace_back(corner, QSizeF(width_of(slice), line)).width();
     }
-    return lines <= 2;
+    return places;
   };
-  while (!fits())
+  std::vector<QRectF> places = lay_out();
+  for (; !places.empty() && places.back().top() > places.front().top() + 2 * line; places = lay_out())
     named.erase(std::ranges::min_element(named, {}, [](const Slice& slice) { return slice.part.amount; }));
-  for (QPointF at(0, 3.4 * line); const Slice& slice : named) {
-    const double wide = width_of(slice);
-    if (at.x() > 0 && at.x() + wide > width()) at = {0, at.y() + 1.15 * line};
-    add_spot(painter, {at.x(), at.y() - line / 2, wide, line}, slice.tip, [this, part = slice.part] { choose(part); });
-    draw_legend(painter, at, {{colour_of(slice.part), slice.name}});
-    at.rx() += wide;
+  for (const auto& [slice, place] : std::views::zip(named, places)) {
+    add_spot(painter, place, slice.tip, [this, part = slice.part] { choose(part); });
+    draw_legend(painter, {place.left(), place.center().y()}, {{colour_of(slice.part), slice.name}});
   }
 }
 

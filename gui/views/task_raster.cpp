@@ -1,9 +1,10 @@
 #include "gui/views/task_raster.h"
 
+#include <oneapi/tbb/parallel_for.h>
+
 #include <algorithm>
 #include <array>
 #include <cstring>
-#include <thread>
 #include <utility>
 
 #include "gui/kit/theme.h"
@@ -80,22 +81,18 @@ void draw_tasks(QImage& image, std::span<const TaskLanes::Lane> lanes, const Tim
   if (lanes.empty()) image.fill(Qt::transparent);
   const LanePainter painter{timeline, span, colouring, stage};
   const int count = static_cast<int>(lanes.size());
-  // QImage::scanLine changes the image's own state, so two threads must not call it.
+  // QImage::scanLine changes the image's own state, so the threads must not call it.
   const auto scan_line = [bits = image.bits(), stride = image.bytesPerLine()](int y) { return bits + y * stride; };
-  const auto draw_lanes = [&](int first, int end) {
-    for (int lane = first; lane < end; ++lane) {
-      const int top = lane * size.height() / count;
-      const int next = (lane + 1) * size.height() / count;
-      const int bottom = next - (size.height() / count >= 4 ? 1 : 0);
-      const std::span row(reinterpret_cast<QRgb*>(scan_line(top)), static_cast<std::size_t>(size.width()));
-      std::ranges::fill(row, 0);
-      painter.paint(lanes[lane], row);
-      for (int y = top + 1; y < bottom; ++y) std::memcpy(scan_line(y), row.data(), row.size_bytes());
-      if (bottom < next) std::memset(scan_line(bottom), 0, row.size_bytes());
-    }
-  };
-  const std::jthread lower_half(draw_lanes, count / 2, count);
-  draw_lanes(0, count / 2);
+  tbb::parallel_for(0, count, [&](int lane) {
+    const int top = lane * size.height() / count;
+    const int next = (lane + 1) * size.height() / count;
+    const int bottom = next - (size.height() / count >= 4 ? 1 : 0);
+    const std::span row(reinterpret_cast<QRgb*>(scan_line(top)), static_cast<std::size_t>(size.width()));
+    std::ranges::fill(row, 0);
+    painter.paint(lanes[lane], row);
+    for (int y = top + 1; y < bottom; ++y) std::memcpy(scan_line(y), row.data(), row.size_bytes());
+    if (bottom < next) std::memset(scan_line(bottom), 0, row.size_bytes());
+  });
 }
 
 }  // namespace joinscope::gui

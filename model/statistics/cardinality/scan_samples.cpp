@@ -1,5 +1,6 @@
 #include "model/statistics/cardinality/scan_samples.h"
 
+#include "model/base/remembered.h"
 #include "model/statistics/cardinality/synthetic_sample.h"
 
 namespace joinscope {
@@ -18,19 +19,15 @@ std::vector<Row> cut_to_fields(const std::vector<Row>& rows, const std::vector<s
 
 ScanSamples::Rows ScanSamples::of(const Table& table, const TableStatistics& statistics,
                                   const std::vector<std::size_t>& fields) {
-  std::pair key(table.name, fields);
-  std::unique_lock lock(mutex_);
-  if (const auto found = made_.find(key); found != made_.end()) return found->second;
-  lock.unlock();
-  const bool is_real = !statistics.sample.empty();
-  const bool whole = is_real && static_cast<double>(statistics.sample.size()) >= statistics.rows;
-  Rows rows{
-      .sample = std::make_shared<const Sample>(is_real ? cut_to_fields(statistics.sample, fields)
-                                                       : cut_to_fields(synthetic_sample(table, statistics), fields)),
-      .known = std::make_shared<const KnownRows>(
-          KnownRows{.kept = cut_to_fields(whole ? statistics.sample : statistics.partners, fields), .whole = whole})};
-  lock.lock();
-  return made_.try_emplace(std::move(key), std::move(rows)).first->second;
+  return remembered(made_, mutex_, std::pair(table.name, fields), [&] {
+    const bool is_real = !statistics.sample.empty();
+    const bool whole = is_real && static_cast<double>(statistics.sample.size()) >= statistics.rows;
+    return Rows{
+        .sample = std::make_shared<const Sample>(is_real ? cut_to_fields(statistics.sample, fields)
+                                                         : cut_to_fields(synthetic_sample(table, statistics), fields)),
+        .known = std::make_shared<const KnownRows>(
+            KnownRows{.kept = cut_to_fields(whole ? statistics.sample : statistics.partners, fields), .whole = whole})};
+  });
 }
 
 }  // namespace joinscope

@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "model/base/encoding/unsafe_row.h"
+#include "model/base/remembered.h"
 #include "model/plan/expr/evaluate.h"
 #include "model/statistics/estimate/block_sample.h"
 #include "model/statistics/estimate/derived_keys.h"
@@ -37,17 +38,6 @@ double value_range(const Distribution& distribution) {
   if (values.empty()) return 0;
   const auto [least, greatest] = std::ranges::minmax(values);
   return static_cast<double>(greatest.integer()) - static_cast<double>(least.integer());
-}
-
-// Works out an entry outside the lock: two threads may both do so, and get the same.
-template <class Entry, class Compute>
-const Entry& remembered(std::map<std::string, Entry>& entries, std::mutex& mutex, std::string key, Compute compute) {
-  std::unique_lock lock(mutex);
-  if (const auto found = entries.find(key); found != entries.end()) return found->second;
-  lock.unlock();
-  Entry entry = compute();
-  lock.lock();
-  return entries.try_emplace(std::move(key), std::move(entry)).first->second;
 }
 
 }  // namespace
