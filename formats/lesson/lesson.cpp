@@ -66,15 +66,22 @@ LessonQuestion read_question(const JsonNode& node, const JsonNode& root) {
   return question;
 }
 
+// It is written as that value is: a number, a switch or a text.
+std::size_t read_start(const JsonNode* start, const std::vector<std::string>& values) {
+  if (start == nullptr) return 0;
+  const auto found = std::ranges::find(values, joined_lines(start, '\n'));
+  if (found == values.end()) start->reject("the slider has no such value", "write one of its \"values\"");
+  return static_cast<std::size_t>(found - values.begin());
+}
+
 LessonSlider read_slider(const JsonNode& node, std::span<const std::string> cases) {
   const std::vector<std::string> views{"Answer", "Plan", "Timeline", "Partitions", "Memory"};
   node.allow_only({"label", "key", "values", "start", "from", "view", "hint"});
   const std::vector<std::string> values = read_words(node.at("values", "[10, 20]"), "[10, 20]");
-  const JsonNode* start = node.find("start");
   return {.label = node.at("label", R"("Executors")").text,
           .key = node.at("key", R"("spark.executor.instances")").text,
           .values = values,
-          .start = start == nullptr ? 0 : start->one_of(values, "value"),
+          .start = read_start(node.find("start"), values),
           .from = node.at("from", R"("before")").one_of(cases, "case"),
           .view = views[node.at("view", R"("Plan")").one_of(views, "view")],
           .hint = joined_lines(node.find("hint"), ' ')};

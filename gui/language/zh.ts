@@ -2512,7 +2512,7 @@
     </message>
     <message>
         <source>With hundreds of partitions, even a small share is many times the load of an average task.</source>
-        <translation>有几百个分区时，即使占比很小，也是平均每个 Task 负载的许多倍。</translation>
+        <translation>有几百个分区时，即使占比很小，null 的行数也是 Task 平均行数的许多倍。</translation>
     </message>
     <message>
         <source>Rows that cannot match anything make one task read {left_join.busiest_task_rows} rows.</source>
@@ -3211,8 +3211,8 @@
         <translation>三次</translation>
     </message>
     <message>
-        <source>Each Exchange is a shuffle: one under each side of the join, and one between the two halves of the aggregate. With a broadcast join only the last is left, and it carries {broadcast.shuffled}.</source>
-        <translation>每个 Exchange 就是一次 Shuffle：Join 的两侧各一次，聚合的两个阶段之间一次。改用广播 Join 后只剩最后一次，传输 {broadcast.shuffled}。</translation>
+        <source>Each Exchange is a shuffle: one under each side of the join, and one between the two halves of the aggregate. With a broadcast join only the last is left. It grows to {broadcast.shuffled}, because every task then sees every city.</source>
+        <translation>每个 Exchange 就是一次 Shuffle：Join 的两侧各一次，聚合的两个阶段之间一次。改用广播 Join 后只剩最后一次。这时每个 Task 都会遇到所有城市，所以它增大到 {broadcast.shuffled}。</translation>
     </message>
     <message>
         <source>The first shuffle step was two Exchanges, one for each table. The second was the third Exchange.</source>
@@ -3519,8 +3519,8 @@
         <translation>key 6 运气不好，和热点 key 分到了同一个分区。</translation>
     </message>
     <message>
-        <source>The hot key now has a partition of its own, but it is as large as before.</source>
-        <translation>热点 key 现在独占一个分区，但还是和原来一样大。</translation>
+        <source>The hot key now has a partition of its own, but all its rows still go to one task.</source>
+        <translation>热点 key 现在独占一个分区，但它的行仍全在一个 Task 上。</translation>
     </message>
     <message>
         <source>The tasks are more even, but the rows of a key are no longer together.</source>
@@ -3535,7 +3535,7 @@
         <translation>最高的柱子会换位置，但只有扩展 key 才能让它消失。</translation>
     </message>
     <message>
-        <source>No function of the key alone can make a task smaller than its largest key.</source>
+        <source>No function of the key alone can split a hot key across tasks.</source>
         <translation>任何只依赖 key 的函数，都无法把一个热点 key 拆到多个 Task。</translation>
     </message>
     <message>

@@ -132,6 +132,13 @@ TEST_CASE("the answer to a question charts the figures that it speaks of, and th
   CHECK(lesson.knob.stops.at(lesson.knob.at).value == "200m");
 }
 
+TEST_CASE_METHOD(LessonDriver, "a slider's start is written as its values are, and must be one of them") {
+  const app::Knob knob = or_raise(app::prepare_lesson(lesson_folder + "04-one-hot-key.json")).knob;
+  CHECK(knob.stops.at(knob.at).value == "200");
+  open_changed("04-one-hot-key", R"("start": 200)", R"("start": 201)");
+  CHECK(fault().contains("the slider has no such value"));
+}
+
 TEST_CASE_METHOD(LessonDriver, "a lesson's example pauses and steps back and forth") {
   open(lesson_folder + "04-one-hot-key.json");
   click("Next");
